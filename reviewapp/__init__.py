@@ -1,0 +1,1 @@
+"""Record linkage with human review."""

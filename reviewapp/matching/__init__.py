@@ -1,0 +1,1 @@
+"""Candidates, comparisons, Fellegi-Sunter, the SVM, question choice, assignment and clusters."""

@@ -1,0 +1,1 @@
+"""Static string metrics and the learned edit distance."""

@@ -1,0 +1,1 @@
+"""The project file. All of its SQL is here."""

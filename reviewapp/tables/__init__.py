@@ -1,0 +1,1 @@
+"""Read, profile and write users' tables."""

@@ -1,0 +1,1 @@
+"""Names in documents: tagging, coreference and linking."""
