@@ -1,0 +1,123 @@
+"""How well reviewers agree, how fast they work, and who stands out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+BREAK_SECONDS = 300  # a longer gap between two answers is a break, not time spent on a pair
+SIGNIFICANCE = 0.01
+HASTE = 3  # times the speed of the other reviewers
+
+# How often (one reviewer's verdict, another's) was given for the same pair; True is "match".
+Comparisons = Counter[tuple[bool, bool]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    pair: Hashable
+    reviewer: str
+    match: bool | None  # None: unsure
+    time: float | None  # seconds since any fixed moment; None if given in bulk
+
+
+@dataclass(frozen=True)
+class ReviewerFigures:
+    reviewer: str
+    answers: int
+    unsure: int
+    compared: int  # times that one of their verdicts could be set beside another reviewer's
+    agreement: float | None
+    kappa: float | None  # Cohen's, against the other reviewers
+    overruled: int  # verdicts that an adjudication reversed
+    seconds_per_pair: float | None  # the median
+    concerns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class TeamFigures:
+    double_reviewed: int  # pairs with a match or non-match verdict from two or more reviewers
+    agreement: float | None
+    kappa: float | None  # Fleiss's, as different pairs have different reviewers
+    reviewers: tuple[ReviewerFigures, ...]
+
+
+def team_figures(answers: Iterable[Answer], adjudicated: dict[Hashable, bool]) -> TeamFigures:
+    """`answers` has at most one for a pair and a reviewer. "Unsure" neither agrees nor disagrees."""
+    by_reviewer, by_pair = defaultdict(list), defaultdict(list)
+    for answer in answers:
+        by_reviewer[answer.reviewer].append(answer)
+        if answer.match is not None:
+            by_pair[answer.pair].append(answer)
+    compared: dict[str, Comparisons] = {name: Counter() for name in by_reviewer}
+    for verdicts in by_pair.values():
+        for own, other in permutations(verdicts, 2):
+            compared[own.reviewer][own.match, other.match] += 1
+    everyone: Comparisons = sum(compared.values(), Counter())
+    speeds = {name: _seconds_per_pair(own) for name, own in by_reviewer.items()}
+    reviewers = tuple(
+        ReviewerFigures(
+            reviewer=name,
+            answers=len(own),
+            unsure=sum(each.match is None for each in own),
+            compared=compared[name].total(),
+            agreement=_agreement(compared[name]),
+            kappa=kappa(compared[name]),
+            overruled=sum(
+                each.match is not None and adjudicated.get(each.pair, each.match) != each.match for each in own
+            ),
+            seconds_per_pair=speeds[name],
+            concerns=_concerns(name, compared[name], everyone, speeds),
+        )
+        for name, own in sorted(by_reviewer.items())
+    )
+    # `everyone` holds each comparison in both orders, and Cohen's kappa of a symmetric table is Fleiss's.
+    double_reviewed = sum(len(verdicts) > 1 for verdicts in by_pair.values())
+    return TeamFigures(double_reviewed, _agreement(everyone), kappa(everyone), reviewers)
+
+
+def kappa(comparisons: Comparisons) -> float | None:
+    """Agreement beyond chance (Cohen, 1960). None if chance alone explains full agreement."""
+    observed = _agreement(comparisons)
+    if observed is None:
+        return None
+    own = (comparisons[True, True] + comparisons[True, False]) / comparisons.total()
+    other = (comparisons[True, True] + comparisons[False, True]) / comparisons.total()
+    chance = own * other + (1 - own) * (1 - other)
+    return (observed - chance) / (1 - chance) if chance < 1 else None
+
+
+def _agreement(comparisons: Comparisons) -> float | None:
+    return 1 - _disagreements(comparisons) / comparisons.total() if comparisons else None
+
+
+def _disagreements(comparisons: Comparisons) -> int:
+    return comparisons[True, False] + comparisons[False, True]
+
+
+def _seconds_per_pair(answers: list[Answer]) -> float | None:
+    gaps = np.diff(sorted(each.time for each in answers if each.time is not None))
+    gaps = gaps[gaps < BREAK_SECONDS]
+    return float(np.median(gaps)) if len(gaps) else None
+
+
+def _concerns(name: str, own: Comparisons, everyone: Comparisons, speeds: dict[str, float | None]) -> tuple[str, ...]:
+    concerns = []
+    if _disagrees_more(own, everyone):
+        concerns.append("disagrees more often than the others")
+    speed, others = speeds[name], [seconds for other, seconds in speeds.items() if other != name and seconds]
+    if speed and others and speed * HASTE < np.median(others):
+        concerns.append("much faster than the others")
+    return tuple(concerns)
+
+
+def _disagrees_more(own: Comparisons, everyone: Comparisons) -> bool:
+    """Fisher's exact test, one-sided, of the comparisons with this reviewer against those without."""
+    from scipy.stats import hypergeom
+
+    if not own:
+        return False
+    total, disagreements = everyone.total() // 2, _disagreements(everyone) // 2
+    return bool(hypergeom.sf(_disagreements(own) - 1, total, disagreements, own.total()) < SIGNIFICANCE)
