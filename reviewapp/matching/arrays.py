@@ -1,0 +1,97 @@
+"""Grouped and chunked array operations that NumPy lacks."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+CORES = os.cpu_count() or 1
+CHUNK = 1 << 17
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`work` on each item, on all cores: NumPy, SciPy and Arrow release the GIL. An error drops the rest."""
+    pool = ThreadPoolExecutor(CORES)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def chunks(count: int, size: int = CHUNK) -> list[slice]:
+    """Slices that cover `range(count)`; at least one, so that results keep their shape."""
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def run_starts(ordered: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins."""
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(first)
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """Sorted distinct values. `np.unique` hashes, which is several times slower on millions of integers."""
+    ordered = np.sort(keys)
+    return ordered[run_starts(ordered)]
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """`arange(start, start + length)` for each start, joined."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def positions(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The index of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    at = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[at] == wanted, at, -1)
+
+
+def group_max(group: np.ndarray, values: np.ndarray, groups: int, empty: float = -np.inf) -> np.ndarray:
+    best = np.full(groups, empty, values.dtype)
+    np.maximum.at(best, group, values)
+    return best
+
+
+def rank_within(group: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """Each item's place in its group, from 0 for the highest score. Ties keep their order."""
+    bits = np.asarray(score, np.float32).view(np.int32).astype(np.int64)
+    rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+    order = np.argsort((group.astype(np.int64) << 32) - rising, kind="stable")
+    starts = run_starts(group[order])
+    rank = np.empty(len(group), np.int32)
+    rank[order] = np.arange(len(group)) - np.repeat(starts, np.diff(starts, append=len(group)))
+    return rank
+
+
+def scramble(keys: np.ndarray) -> np.ndarray:
+    """A fixed hash of integers, as uint64, for keys and for choices that must look random yet repeat."""
+    mixed = (keys.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed * np.uint64(0xD6E8FEB86659FD93)
+
+
+def components(first: np.ndarray, second: np.ndarray, nodes: int) -> np.ndarray:
+    """Each node's connected component, given the edges."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(nodes, nodes))
+    return connected_components(graph, directed=False)[1]
+
+
+def pairs_within(label: np.ndarray, reach: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Every (i, j) with i < j and one label; with `reach`, only each member's next so many."""
+    order = np.argsort(label, kind="stable").astype(np.int32)
+    starts = run_starts(label[order])
+    sizes = np.diff(starts, append=len(label))
+    place = np.arange(len(label))
+    later = np.minimum(np.repeat(starts + sizes, sizes) - place - 1, len(label) if reach is None else reach)
+    return np.repeat(order, later), order[ranges(place + 1, later)]
