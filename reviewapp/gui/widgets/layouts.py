@@ -1,0 +1,73 @@
+"""Rows, columns and forms, written as nested calls."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+from reviewapp.gui.widgets.controls import label
+
+GAP = 8
+PAGE_MARGIN = 14
+STRETCH = None
+
+Part = QWidget | QLayout | None
+Item = Part | tuple[QWidget | QLayout, int]  # with its share of the spare room
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def row(*items: Item, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, gap, margin)
+
+
+def column(*items: Item, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, gap, margin)
+
+
+def form(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=12, verticalSpacing=GAP)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        layout.addRow(label(name), field)
+        if isinstance(field, QWidget) and not field.accessibleName():
+            field.setAccessibleName(name)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """`content` at the size of the area, scrolling only where it cannot shrink to fit."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+        elif (inner := item.layout()) is not None:
+            clear(inner)
+
+
+def _filled(layout: Box, items: tuple[Item, ...], gap: int, margin: int) -> Box:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, share = item if isinstance(item, tuple) else (item, 0)
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, share)
+        elif part is not None:
+            layout.addWidget(part, share)
+    return layout

@@ -1,0 +1,103 @@
+"""Which parts of two values differ: by word, and by character inside words that are nearly the same."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA, Indel, Levenshtein
+from rapidfuzz.process import extractOne
+
+Span = tuple[int, int]  # start and end, in characters
+
+NEARLY_THE_SAME = 0.6  # similarity from which two words are shown as one word misspelt
+MOST_WORDS_ALIGNED = 200  # unmatched words a side; beyond it they are marked whole
+
+_SEPARATED = re.compile(r"[^\s,;:/\\|()\[\]{}\"“”.'’\-–—]+")
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str  # lower case, as long as the original
+    start: int
+
+
+def differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
+    """The spans to mark in each value. Case, punctuation and word order are no difference; nor is a blank."""
+    left_words, right_words = _words(left), _words(right)
+    if not left_words or not right_words or _joined(left_words) == _joined(right_words):
+        return [], []
+    if _are_numbers(left_words) and _are_numbers(right_words):
+        left_only, right_only = _unequal_in_place(left_words, right_words)
+    else:
+        left_only, right_only = _without(left_words, right_words), _without(right_words, left_words)
+    left_places, right_places = _differing_places(left_only, right_only)
+    return _spans(left, left_places), _spans(right, right_places)
+
+
+def _words(text: str) -> list[_Word]:
+    return [
+        _Word("".join(letter.lower()[0] for letter in found.group()), found.start())
+        for found in _SEPARATED.finditer(text)
+    ]
+
+
+def _joined(words: list[_Word]) -> str:
+    return unicodedata.normalize("NFC", "".join(word.text for word in words))
+
+
+def _are_numbers(words: list[_Word]) -> bool:
+    return all(word.text.isdigit() for word in words)
+
+
+def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[list[_Word], list[_Word]]:
+    """Order counts between numbers that are laid out alike: a swapped day and month is a difference."""
+    if [len(word.text) for word in left] != [len(word.text) for word in right]:
+        return _without(left, right), _without(right, left)
+    unequal = [place for place in range(len(left)) if left[place].text != right[place].text]
+    return [left[place] for place in unequal], [right[place] for place in unequal]
+
+
+def _without(words: list[_Word], others: list[_Word]) -> list[_Word]:
+    """The words that `others` lack. A word that one side splits in two, as a model number often is, is shared."""
+    known = {word.text for word in others} | {_joined(others[place : place + 2]) for place in range(len(others))}
+    shared = {place for place, word in enumerate(words) if word.text in known}
+    for place in range(len(words) - 1):
+        if _joined(words[place : place + 2]) in known:
+            shared |= {place, place + 1}
+    return [word for place, word in enumerate(words) if place not in shared]
+
+
+def _differing_places(left: list[_Word], right: list[_Word]) -> tuple[set[int], set[int]]:
+    left_places, right_places = _places(left), _places(right)
+    if max(len(left), len(right)) > MOST_WORDS_ALIGNED:
+        return left_places, right_places
+    unused = {place: word.text for place, word in enumerate(right)}
+    for word in left:
+        best = extractOne(word.text, unused, scorer=_likeness, score_cutoff=NEARLY_THE_SAME)
+        if best is None:
+            continue
+        partner = right[best[2]]
+        del unused[best[2]]
+        for block in Levenshtein.editops(word.text, partner.text).as_matching_blocks():
+            left_places -= set(range(word.start + block.a, word.start + block.a + block.size))
+            right_places -= set(range(partner.start + block.b, partner.start + block.b + block.size))
+    return left_places, right_places
+
+
+def _likeness(one: str, other: str, **_: object) -> float:
+    # Indel is the kinder to an abbreviation, and OSA to swapped letters.
+    return max(Indel.normalized_similarity(one, other), OSA.normalized_similarity(one, other))
+
+
+def _places(words: list[_Word]) -> set[int]:
+    return {place for word in words for place in range(word.start, word.start + len(word.text))}
+
+
+def _spans(text: str, places: set[int]) -> list[Span]:
+    spans: list[Span] = []
+    for place in sorted(places):
+        if spans and text[spans[-1][1] : place] in ("", " "):
+            spans[-1] = spans[-1][0], place + 1
+        else:
+            spans.append((place, place + 1))
+    return spans
