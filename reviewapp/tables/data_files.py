@@ -1,0 +1,121 @@
+"""Reading the formats whose columns are named and typed: Parquet, JSON, SQLite, Stata, SPSS and SAS."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pyarrow as pa
+
+from reviewapp.errors import InputError
+from reviewapp.tables.as_text import cell_text, table_text
+from reviewapp.tables.decoding import decode
+from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
+
+STATISTICS_READERS = {
+    ".dta": (Format.STATA, "read_dta"),
+    ".sav": (Format.SPSS, "read_sav"),
+    ".zsav": (Format.SPSS, "read_sav"),
+    ".por": (Format.SPSS, "read_por"),
+    ".sas7bdat": (Format.SAS, "read_sas7bdat"),
+    ".xpt": (Format.SAS, "read_xport"),
+}
+
+
+def read_parquet(path: Path, options: ReadOptions) -> Table:
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as file, pyarrow.parquet.ParquetFile(file) as parquet:
+            check_shape(parquet.metadata.num_rows, len(parquet.schema_arrow))
+            data = parquet.read()
+    except pa.ArrowException as error:
+        raise InputError(f"It is damaged, or not a Parquet file ({error}).") from None
+    # pandas saves the row numbers of a filtered frame under this name.
+    data = data.select([index for index, name in enumerate(data.column_names) if name != "__index_level_0__"])
+    return Table(table_text(data), Detected(Format.PARQUET))
+
+
+def read_json(path: Path, options: ReadOptions) -> Table:
+    """JSON Lines, or one list of objects. A nested object gives columns such as "address.city"."""
+    text, encoding = decode(path.read_bytes(), options.encoding)
+    columns: dict[str, list[str]] = {}
+    count = 0
+    for count, record in enumerate(_json_records(text), 1):
+        if not isinstance(record, dict):
+            raise InputError(f"Record {count:,} is not a JSON object.")
+        for name, value in _flatten(record).items():
+            if name not in columns:
+                check_shape(count, len(columns) + 1)
+            column = columns.setdefault(name, [])
+            column += [""] * (count - 1 - len(column)) + [value]
+    data = {name: pa.array(column + [""] * (count - len(column)), pa.string()) for name, column in columns.items()}
+    return Table(pa.table(data), Detected(Format.JSON, encoding))
+
+
+def _json_records(text: str) -> Iterator[object]:
+    # Numbers stay as they were written: 1.50, or an id of twenty digits.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
+    is_list = text.lstrip().startswith("[")
+    for number, line in enumerate([text] if is_list else text.split("\n")):
+        try:
+            if line.strip():
+                yield from decoder.decode(line) if is_list else [decoder.decode(line)]
+        except json.JSONDecodeError as error:
+            raise InputError(f"Line {number + error.lineno:,} is not valid JSON ({error.msg}).") from None
+
+
+def _flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update(_flatten(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = cell_text(value)
+    return flat
+
+
+def read_sqlite(path: Path, options: ReadOptions) -> Table:
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            listing = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+            names = tuple(name for (name,) in database.execute(listing))
+            chosen = choose_sheet(names, options.sheet)
+            cursor = database.execute(f"SELECT * FROM {quote_name(chosen)}")
+            header = [column[0] for column in cursor.description]
+            chunks: list[list[pa.Array]] = [[] for _ in header]
+            while rows := cursor.fetchmany(50_000):
+                for column, values in zip(chunks, zip(*rows, strict=True), strict=True):
+                    column.append(pa.array(map(cell_text, values), pa.string()))
+                check_shape(sum(map(len, chunks[0])), len(header))
+    except sqlite3.Error as error:
+        raise InputError(f"It is damaged, in use, or not a SQLite database ({error.sqlite_errorname}).") from None
+    data = pa.Table.from_arrays([pa.chunked_array(column, pa.string()) for column in chunks], header)
+    return Table(data, Detected(Format.SQLITE, sheet=chosen, sheets=names))
+
+
+def quote_name(name: str) -> str:
+    """A table's or column's name as an SQL identifier."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def read_statistics(path: Path, options: ReadOptions) -> Table:
+    """A coded value is read as its label, because two files seldom share their codes."""
+    import pyreadstat
+
+    file_format, reader_name = STATISTICS_READERS[path.suffix.lower()]
+    read = getattr(pyreadstat, reader_name)
+    encoding = {"encoding": options.encoding} if options.encoding and reader_name != "read_por" else {}
+    try:
+        _, about = read(path, metadataonly=True, output_format="dict", **encoding)
+        check_shape(about.number_rows or 0, about.number_columns)
+        columns, about = read(path, output_format="dict", **encoding)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise InputError(f"It is damaged, in another encoding, or not a {path.suffix} file ({error}).") from None
+    data = {}
+    for name, values in columns.items():
+        labels = about.variable_value_labels.get(name, {})
+        data[name] = pa.array((cell_text(labels.get(value, value)) for value in values), pa.string())
+    return Table(pa.table(data), Detected(file_format, options.encoding or about.file_encoding))

@@ -1,0 +1,175 @@
+"""Reading CSV and its kin.
+
+Arrow reads a regular file. It cannot pad a short row or name a line, and it lets an unclosed quote swallow
+the records after it, so any other file goes through the standard library's slower, strict reader.
+"""
+
+import csv
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from reviewapp.errors import InputError
+from reviewapp.tables import layout
+from reviewapp.tables.decoding import decode
+from reviewapp.tables.table import MAX_CELL_BYTES, SEPARATORS, Detected, Format, ReadOptions, Table, check_shape
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_BATCH_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    separator: str
+    quote: str
+    spaced: bool = False  # a space follows every separator
+
+
+@dataclass(frozen=True)
+class _Place:
+    line: int = 1
+    offset: int = 0  # in characters
+
+
+def read_delimited(path: Path, options: ReadOptions) -> Table:
+    text, encoding = decode(path.read_bytes(), options.encoding)
+    text = text.removesuffix("\x1a")  # the end-of-file mark of old DOS programs
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_BYTES))
+    declared = _SEPARATOR_LINE.match(text)
+    start = _Place(2, declared.end()) if declared else _Place()
+    if options.header_row:
+        start = _place_of_line(text, options.header_row)
+    dialect = _choose_dialect(text, start, options.separator or (declared[1] if declared else None), options.quote)
+
+    sample = _sample(text, start, dialect)
+    rows = [row for row, _, _ in sample]
+    if not any(map(layout.filled, rows)):
+        raise InputError("It is empty.")
+    first, has_header = layout.find_header(rows) if options.header_row is None else (0, options.header_row > 0)
+    header, header_start, header_end = sample[first]
+    width = len(header) if has_header else max(map(len, rows[first:]))
+    check_shape(0, width)
+    body = _read_body(text, header_end if has_header else header_start, dialect, width)
+    data, notes = layout.from_grid(header if has_header else (), body)
+    header_row = header_start.line if has_header else 0
+    return Table(data, Detected(Format.DELIMITED, encoding, dialect.separator, header_row, notes=notes))
+
+
+def _place_of_line(text: str, line: int) -> _Place:
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if number == line:
+            return _Place(line, match.start())
+    raise InputError(f"It has no row {line} to take the header from.")
+
+
+def _choose_dialect(text: str, start: _Place, separator: str | None, quote: str) -> _Dialect:
+    if separator is None:
+        separator = max([",", *SEPARATORS.values()], key=lambda mark: _regularity(text, start, _Dialect(mark, quote)))
+    separator = {**SEPARATORS, "\\t": "\t"}.get(separator, separator)
+    if len(separator) != 1 or len(quote) > 1 or separator in (quote, "\r", "\n"):
+        raise InputError("The separator and the quotation mark must each be one character, and differ.")
+    rows = [row for row, _, _ in _sample(text, start, _Dialect(separator, quote)) if len(row) > 1]
+    later_cells = [cell for row in rows[:2] for cell in row[1:] if cell]
+    spaced = bool(later_cells) and all(cell.startswith(" ") for cell in later_cells)
+    return _Dialect(separator, quote, spaced)
+
+
+def _regularity(text: str, start: _Place, dialect: _Dialect) -> tuple[float, int]:
+    """The share of the first rows that a separator cuts into one same number of fields, and that number."""
+    widths = Counter(len(row) for row, _, _ in _sample(text, start, dialect) if layout.filled(row))
+    return max(((count / widths.total(), width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+
+def _sample(text: str, start: _Place, dialect: _Dialect) -> list[tuple[list[str], _Place, _Place]]:
+    return list(islice(_rows(text, start, dialect, strict=False), layout.SAMPLE_ROWS))
+
+
+def _rows(text: str, start: _Place, dialect: _Dialect, strict: bool) -> Iterator[tuple[list[str], _Place, _Place]]:
+    """Each row, where it starts, and where the next one does."""
+    first_line, offset = start.line, start.offset
+
+    def lines() -> Iterator[str]:
+        nonlocal offset
+        for match in _LINE.finditer(text, offset):
+            offset = match.end()
+            yield match[0]
+
+    reader = csv.reader(
+        lines(),
+        delimiter=dialect.separator,
+        quotechar=dialect.quote or None,
+        quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+        skipinitialspace=dialect.spaced,
+        strict=strict,
+    )
+    try:
+        for row in reader:
+            end = _Place(first_line + reader.line_num, offset)
+            yield row, start, end
+            start = end
+    except csv.Error as error:
+        if "field limit" in str(error):
+            problem = f"has an unclosed quotation mark, or a value over the limit of {MAX_CELL_BYTES:,} bytes."
+        else:
+            problem = "has a quotation mark that is not closed at the end of its value. Mend it, or turn quoting off."
+        raise InputError(f"Line {start.line:,} {problem}") from None
+
+
+def _read_body(text: str, start: _Place, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+    if not dialect.spaced:
+        with suppress(pa.ArrowInvalid):
+            encoded = text[start.offset :].encode()
+            check_shape(encoded.count(b"\n") - 1, width)
+            if _quotes_are_closed(encoded, dialect):
+                return _read_regular(encoded, dialect, width)
+    rows = _padded_rows(text, start, dialect, width)
+    batches = [layout.to_columns(batch, width) for batch in iter(lambda: list(islice(rows, _BATCH_ROWS)), [])]
+    return [pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)]
+
+
+def _quotes_are_closed(encoded: bytes, dialect: _Dialect) -> bool:
+    """Whether each value that opens with a quotation mark also ends with one, as in RFC 4180."""
+    if not dialect.quote or dialect.quote.encode() not in encoded:
+        return True
+    quote, ends = f"\\x{ord(dialect.quote):02x}", f"\\x{ord(dialect.separator):02x}\\r\\n"
+    value = f"(?:{quote}(?:[^{quote}]|{quote}{quote})*{quote}|[^{quote}{ends}][^{ends}]*)?"
+    whole = pa.Array.from_buffers(
+        pa.large_binary(), 1, [None, pa.py_buffer(array("q", [0, len(encoded)])), pa.py_buffer(encoded)]
+    )
+    return pc.match_substring_regex(whole, f"\\A{value}(?:[{ends}]{value})*\\z")[0].as_py()
+
+
+def _read_regular(encoded: bytes, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+    names = [str(index) for index in range(width)]
+    return pyarrow.csv.read_csv(
+        pa.py_buffer(encoded),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=16 << 20),
+        pyarrow.csv.ParseOptions(
+            delimiter=dialect.separator,
+            quote_char=dialect.quote or False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    ).columns
+
+
+def _padded_rows(text: str, start: _Place, dialect: _Dialect, width: int) -> Iterator[list[str]]:
+    """Rows of the header's width: spreadsheets leave out, or add, empty fields at the end of a line."""
+    for row, place, _ in _rows(text, start, dialect, strict=True):
+        if len(row) > width and layout.filled(row[width:]):
+            raise InputError(
+                f"Line {place.line:,} has {len(row)} fields, but the header has {width}. "
+                f"A value that holds the separator ({dialect.separator!r}) must be in quotation marks."
+            )
+        yield row + [""] * (width - len(row))
