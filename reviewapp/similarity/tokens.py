@@ -46,7 +46,7 @@ def ngram_counts(values: pa.Array, size: int = 3, *, padded: bool = True) -> csr
         offsets = offsets + 2 * np.arange(len(offsets))
     grams = np.where(lengths > 0, np.maximum(np.diff(offsets) - size + 1, 0), 0)
     windows = max(len(characters) - size + 1, 0)
-    codes = np.zeros(windows, np.uint32 if size <= 4 else np.uint64)
+    codes: np.ndarray = np.zeros(windows, np.uint32 if size <= 4 else np.uint64)
     for shift in range(size):
         codes <<= 8
         codes |= characters[shift : shift + windows]
@@ -109,10 +109,9 @@ def _count(terms: pa.Array, terms_per_row: np.ndarray) -> tuple[csr_array, pa.Ar
         return csr_array((len(terms_per_row), 0), dtype=np.float32), terms
     encoded = terms.dictionary_encode()
     order = pc.sort_indices(encoded.dictionary)
-    column = np.empty(len(order), np.int32)
-    column[np.from_dlpack(order)] = np.arange(len(order))
+    column = np.argsort(np.from_dlpack(order)).astype(np.int32)
     starts = np.append(0, np.cumsum(terms_per_row)).astype(np.int32)
-    entries = (np.ones(len(terms), np.float32), column[np.from_dlpack(encoded.indices)], starts)
+    entries = (np.ones(len(terms), np.float32), column[np.from_dlpack(encoded.indices).view(np.int32)], starts)
     counts = csr_array(entries, (len(terms_per_row), len(order)))
     counts.sum_duplicates()
     return counts, encoded.dictionary.take(order)
