@@ -1,0 +1,177 @@
+"""Writing decisions, a batch at a time, and taking batches back."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache
+from typing import cast, get_args
+
+import numpy as np
+
+from reviewapp.errors import InputError, ProjectError
+from reviewapp.store.decisions import Answer, Decision, Purpose, append_decisions
+from reviewapp.store.runs import latest_run_number
+from reviewapp.store.sides import generation
+from reviewapp.workflow.workspace import Pair, Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An answer about to be written."""
+
+    pair: Pair
+    verdict: Answer | None  # None takes the reviewer's answer back
+    note: str = ""
+    reason: str = ""
+    reviewer: str | None = None  # None: whoever has the project open
+    purpose: Purpose = "review"
+    seconds: float | None = None
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def parse_verdict(text: object) -> Answer:
+    if text not in get_args(Answer):
+        raise InputError(f'A verdict is "match", "nonmatch" or "unsure", not {text!r}.')
+    return cast(Answer, text)
+
+
+def decide(workspace: Workspace, entries: Iterable[Entry], action: str = "answer") -> list[Decision]:
+    """Write one batch, which is on disk when this returns and which one undo takes back. Returns its decisions."""
+    with _writing(workspace) as batch:
+        decisions = _drafts(workspace, entries, batch, action)
+        append_decisions(workspace.database, decisions)
+    return decisions
+
+
+def withdrawals(workspace: Workspace, pair: Pair) -> list[Entry]:
+    """The entries that leave a pair unanswered, whoever answered it."""
+    live = workspace.ledger.live(workspace.keys_of(pair))
+    return [Entry(pair, None, reviewer=each.reviewer, purpose=each.purpose) for each in live if each.purpose != "audit"]
+
+
+def overruling(workspace: Workspace, entry: Entry) -> Entry:
+    """The entry as it must be written to stand: an adjudication, where another person's answer is in its way."""
+    reviewer = entry.reviewer or workspace.reviewer
+    live = [each for each in workspace.ledger.live(workspace.keys_of(entry.pair)) if each.purpose != "audit"]
+    in_the_way = any(
+        each.purpose == "adjudication" or (each.reviewer != reviewer and each.verdict not in ("unsure", entry.verdict))
+        for each in live
+    )
+    return replace(entry, purpose="adjudication") if in_the_way else entry
+
+
+def candidates_of(workspace: Workspace, left: int | None = None, right: int | None = None) -> np.ndarray:
+    """Indexes into the scores, best first, of the pairs that hold either record."""
+    scores = workspace.scores
+    holds = np.zeros(len(scores), bool)
+    for number, own, other in ((left, scores.left, scores.right), (right, scores.right, scores.left)):
+        if number is not None:
+            holds |= own == number
+            if workspace.one_file:
+                holds |= other == number
+    return np.flatnonzero(holds)
+
+
+def pairs_at(workspace: Workspace, indexes: np.ndarray) -> list[Pair]:
+    return list(zip(workspace.scores.left[indexes].tolist(), workspace.scores.right[indexes].tolist(), strict=True))
+
+
+def undo(workspace: Workspace) -> list[Decision]:
+    """Take back this person's last batch. Returns the decisions that do so: none if there is nothing to undo."""
+    return _revert(workspace, "undo")
+
+
+def redo(workspace: Workspace) -> list[Decision]:
+    return _revert(workspace, "redo")
+
+
+def can_undo(workspace: Workspace) -> bool:
+    return bool(workspace.ledger.undoable[workspace.reviewer])
+
+
+def can_redo(workspace: Workspace) -> bool:
+    return bool(workspace.ledger.redoable[workspace.reviewer])
+
+
+@contextmanager
+def _writing(workspace: Workspace) -> Iterator[str]:
+    """A transaction in which the ledger is up to date. Gives a new batch's name."""
+    with workspace.database.transaction():
+        if generation(workspace.database) != workspace.generation:
+            raise ProjectError("Another program has changed this project's records. Open it again to go on.")
+        workspace.sync_decisions()
+        yield secrets.token_hex(12)
+    workspace.sync_decisions()
+
+
+def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: str) -> list[Decision]:
+    left, right = workspace.left, workspace.right
+    left_hash, right_hash = cache(left.content_hash), cache(right.content_hash)
+    time = now()
+    run = workspace.scoring.run.number if workspace.scoring else None
+    drafts: dict[tuple[object, ...], Decision] = {}  # by seat: of two entries for one, the later counts
+    for position, entry in enumerate(entries):
+        first, second = entry.pair
+        if workspace.one_file and first == second:
+            raise InputError("A record cannot be compared with itself.")
+        keys = workspace.keys_of(entry.pair)
+        if keys[0] != left.keys[first]:
+            first, second = second, first
+        reviewer = entry.reviewer or workspace.reviewer
+        earlier = workspace.ledger.latest(keys, reviewer, entry.purpose)
+        drafts[keys, reviewer, entry.purpose] = Decision(
+            uid=f"{batch}-{position}",
+            left_key=keys[0],
+            right_key=keys[1],
+            left_id=left.id_of(first),
+            right_id=right.id_of(second),
+            left_hash=left_hash(first),
+            right_hash=right_hash(second),
+            verdict=entry.verdict,
+            reviewer=reviewer,
+            purpose=entry.purpose,
+            note=entry.note,
+            reason=entry.reason,
+            seconds=entry.seconds,
+            time=time,
+            batch=batch,
+            action=action,
+            actor=workspace.reviewer,
+            run=run,
+            revision=earlier.revision + 1 if earlier else 1,
+            replaces=earlier.uid if earlier else None,
+        )
+    return list(drafts.values())
+
+
+def _revert(workspace: Workspace, action: str) -> list[Decision]:
+    """Write again what the batch on top of the stack replaced. A redo is the undo of an undo."""
+    with _writing(workspace) as batch:
+        ledger, time, run = workspace.ledger, now(), latest_run_number(workspace.database)
+        stack = (ledger.undoable if action == "undo" else ledger.redoable)[workspace.reviewer]
+        decisions = []
+        for position, decision in enumerate(ledger.batches[stack[-1]] if stack else ()):
+            before = ledger.by_uid.get(decision.replaces or "") or replace(decision, verdict=None, note="", reason="")
+            latest = ledger.latest((decision.left_key, decision.right_key), decision.reviewer, decision.purpose)
+            assert latest is not None
+            decisions.append(
+                replace(
+                    before,
+                    uid=f"{batch}-{position}",
+                    seconds=None,
+                    time=time,
+                    batch=batch,
+                    action=action,
+                    actor=workspace.reviewer,
+                    run=run,
+                    revision=latest.revision + 1,
+                    replaces=latest.uid,
+                )
+            )
+        append_decisions(workspace.database, decisions)
+    return decisions

@@ -1,0 +1,18 @@
+"""Keeping what is written away from the project and its sources."""
+
+import os
+from pathlib import Path
+
+from reviewapp.errors import InputError
+from reviewapp.workflow.workspace import Workspace
+
+
+def check_destination(workspace: Workspace, path: Path) -> None:
+    """Refuse a path that is the project or one of its sources, under whatever name."""
+    sources = [each for side in (workspace.left, workspace.right) for each in side.origin.get("paths", ())]
+    for kept, what in [
+        (workspace.path, "the project itself"),
+        *((each, "a source of this project") for each in sources),
+    ]:
+        if os.path.exists(kept) and os.path.exists(path) and path.samefile(kept):  # noqa: PTH110
+            raise InputError(f"{path} is {what}. Choose another name.")

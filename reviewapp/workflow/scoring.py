@@ -1,0 +1,120 @@
+"""Matching and retraining: run the project's engine on the answers so far, and keep the result as a run."""
+
+from dataclasses import replace
+
+from reviewapp.errors import InputError, ProjectError
+from reviewapp.matching import settings_json
+from reviewapp.matching.results import Answers, Engine, Result
+from reviewapp.matching.settings import Settings, Tolerance
+from reviewapp.progress import SILENT, Progress
+from reviewapp.store.runs import Run, read_runs, write_run
+from reviewapp.workflow import deciding
+from reviewapp.workflow.ledger import Ledger
+from reviewapp.workflow.memory import MATCHING_PER_RECORD, require_memory
+from reviewapp.workflow.models import compare_runs
+from reviewapp.workflow.settings import settled_fields, start_model
+from reviewapp.workflow.workspace import Scoring, Workspace
+
+
+def match(workspace: Workspace, progress: Progress = SILENT) -> Run:
+    """Score without learning from any answer. Answers still override the scores."""
+    workspace.sync()
+    return _score(workspace, workspace.settings, Answers(), 0, progress)
+
+
+def retrain(workspace: Workspace, progress: Progress = SILENT) -> Run:
+    """Score again, learning from the answers so far. With none, this is `match`."""
+    workspace.sync()
+    return _score(workspace, workspace.settings, workspace.answers, workspace.ledger.last_sequence, progress)
+
+
+def restore(workspace: Workspace, number: int, progress: Progress = SILENT) -> Run:
+    """Go back to an earlier model, and its settings, by training as it was trained. No answer is lost."""
+    workspace.sync()
+    run = next((each for each in read_runs(workspace.database) if each.number == number), None)
+    if run is None:
+        raise InputError(f"This project has no model {number}.")
+    then = Ledger([each for each in workspace.ledger.decisions if each.sequence <= run.last_decision])
+    settings = replace(settings_json.settings_from_json(run.settings), tolerance=workspace.settings.tolerance)
+    restored = _score(workspace, settings, workspace.answers_of(then), run.last_decision, progress, restores=number)
+    workspace.store_settings(settings)
+    return restored
+
+
+def needs_match(workspace: Workspace) -> bool:
+    """Whether the records or the settings are no longer those that were scored."""
+    if workspace.scoring is None:
+        return True
+    run = workspace.scoring.run
+    current = settings_json.to_json(_for_engine(workspace.settings))
+    return not workspace.is_packet and (run.generation, run.settings) != (workspace.generation, current)
+
+
+def untrained_answers(workspace: Workspace) -> int:
+    """Decisions that the present model has not seen."""
+    ledger = workspace.ledger
+    return ledger.last_sequence - min(workspace.scored.run.last_decision, ledger.last_sequence)
+
+
+def save_result(
+    workspace: Workspace,
+    result: Result,
+    progress: Progress = SILENT,
+    *,
+    settings: Settings | None = None,
+    last_decision: int = 0,
+    restores: int | None = None,
+) -> Run:
+    """Make `result` the project's scores."""
+    summary, changes = compare_runs(workspace, result)
+    run = Run(
+        number=0,
+        time=deciding.now(),
+        generation=workspace.generation,
+        last_decision=last_decision,
+        restores=restores,
+        settings=settings_json.to_json(_for_engine(settings or workspace.settings)),
+        pairing=settings_json.to_json(result.fields),
+        model=settings_json.to_json(result.model),
+        summary=summary,
+    )
+    scores = result.scores
+    by_key = replace(scores, left=workspace.left.keys[scores.left], right=workspace.right.keys[scores.right])
+    run = write_run(workspace.database, run, by_key, changes, progress)
+    workspace.scoring = Scoring(run, result, workspace.generation)
+    return run
+
+
+def _score(
+    workspace: Workspace,
+    settings: Settings,
+    answers: Answers,
+    last_decision: int,
+    progress: Progress,
+    restores: int | None = None,
+) -> Run:
+    if workspace.is_packet:
+        raise ProjectError("A work packet cannot be matched or retrained. Answer its pairs and send it back.")
+    progress.step("Preparing", 0)
+    settings = _for_engine(settings)
+    if workspace.engine is None or workspace.engine[0] != settings:
+        workspace.engine = None  # so that two engines are never in memory at once
+        workspace.engine = (settings, _build_engine(workspace, settings))
+    result = workspace.engine[1].score(answers, progress.part(0.03, 0.95))
+    saving = progress.part(0.95, 1)
+    return save_result(workspace, result, saving, settings=settings, last_decision=last_decision, restores=restores)
+
+
+def _for_engine(settings: Settings) -> Settings:
+    """Thresholds cut the scores, and do not change them."""
+    return replace(settings, tolerance=Tolerance())
+
+
+def _build_engine(workspace: Workspace, settings: Settings) -> Engine:
+    from reviewapp.matching.matcher import Matcher
+
+    left, right = workspace.left.records, None if workspace.one_file else workspace.right.records
+    records = len(left) + len(right or ())
+    require_memory(MATCHING_PER_RECORD * records, f"Matching {records:,} records")
+    settings = replace(settings, fields=settled_fields(workspace, settings))
+    return Matcher(left, right, settings, start=start_model(workspace))

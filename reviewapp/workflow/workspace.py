@@ -1,0 +1,239 @@
+"""An open project: the file, and what has been read from it.
+
+The window, the command line and `Project` all drive one of these, through the functions of the other modules here.
+Those name records by number (see `store.sides`); a pair is (left number, right number).
+"""
+
+import getpass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from reviewapp.errors import ProjectError
+from reviewapp.matching import settings_json, zones
+from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
+from reviewapp.matching.settings import Field, LinkType, Settings
+from reviewapp.store.database import Database
+from reviewapp.store.decisions import read_decisions
+from reviewapp.store.file_format import damaged
+from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
+from reviewapp.store.sides import Side, generation, read_side
+from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """The latest run, with its scores in today's record numbers."""
+
+    run: Run
+    result: Result
+    generation: int  # of the records that those numbers belong to
+
+
+class Workspace:
+    """What it holds stays as it is until `sync`, so another program's work never shifts it mid-step."""
+
+    def __init__(self, database: Database, reviewer: str | None = None) -> None:
+        self.database = database
+        self.reviewer: str = reviewer or database.fact("reviewer") or _login_name()
+        self.generation = generation(database)
+        self.engine: tuple[Settings, Engine] | None = None  # kept between retrains by `scoring`
+        self._settings: tuple[str | None, Settings] = (None, Settings())
+        self._answers: tuple[int, Answers] | None = None
+        self._zones: tuple[Scoring, zones.Thresholds, np.ndarray] | None = None
+        self._read_settings()
+
+    @classmethod
+    def open(cls, path: str | PathLike[str], reviewer: str | None = None) -> Self:
+        database = Database.open(Path(path))
+        try:
+            return cls(database, reviewer)
+        except BaseException:
+            database.close()
+            raise
+
+    def close(self) -> None:
+        self.engine = None
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self.database.path
+
+    @cached_property
+    def one_file(self) -> bool:
+        return self.database.fact("right") is None
+
+    @cached_property
+    def is_packet(self) -> bool:
+        """A share of another project's queue, sent to one reviewer: it can be answered, but not scored again."""
+        return self.database.fact("packet") is not None
+
+    @cached_property
+    def left(self) -> Side:
+        if (side := read_side(self.database, "left")) is None:
+            raise damaged(self.path)
+        return side
+
+    @cached_property
+    def right(self) -> Side:
+        """With one file, this is `left`."""
+        return read_side(self.database, "right") or self.left
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings[1]
+
+    def store_settings(self, settings: Settings) -> None:
+        """Unchecked: see `workflow.settings`."""
+        text = settings_json.to_json(settings)
+        self.database.set_fact("settings", text)
+        self._settings = (text, settings)
+        self._zones = None
+
+    @cached_property
+    def scoring(self) -> Scoring | None:
+        """None until the first match."""
+        return self.read_scoring()
+
+    @property
+    def scored(self) -> Scoring:
+        if self.scoring is None:
+            raise ProjectError("The records have not been matched yet. Match them first.")
+        return self.scoring
+
+    @property
+    def scores(self) -> Scores:
+        return self.scored.result.scores
+
+    @property
+    def model(self) -> Model:
+        return self.scored.result.model
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.scored.result.fields
+
+    @property
+    def link_type(self) -> LinkType:
+        return self.model.link_type
+
+    @property
+    def thresholds(self) -> zones.Thresholds:
+        return self._zoning()[1]
+
+    @property
+    def zones(self) -> np.ndarray:
+        """The model's `Zone` for each pair of `scores`."""
+        return self._zoning()[2]
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger(read_decisions(self.database))
+
+    @property
+    def answers(self) -> Answers:
+        """The standing verdicts on records that are still here."""
+        if self._answers is None or self._answers[0] != self.ledger.last_sequence:
+            self._answers = (self.ledger.last_sequence, self.answers_of(self.ledger))
+        return self._answers[1]
+
+    def answers_of(self, ledger: Ledger) -> Answers:
+        left_keys, right_keys, verdicts = ledger.verdicts()
+        left, right, present = self.numbers_of(left_keys, right_keys)
+        return Answers(left[present], right[present], verdicts[present])
+
+    def standings(self) -> list[Standing]:
+        """What lies behind each of `answers`, in the same order."""
+        left, right, _ = self.ledger.verdicts()
+        present = self.numbers_of(left, right)[2]
+        return [
+            self.ledger.standing[keys] for keys in zip(left[present].tolist(), right[present].tolist(), strict=True)
+        ]
+
+    def standing(self, pair: Pair) -> Standing | None:
+        return self.ledger.standing.get(self.keys_of(pair))
+
+    def keys_of(self, pair: Pair) -> KeyPair:
+        left, right = int(self.left.keys[pair[0]]), int(self.right.keys[pair[1]])
+        return (right, left) if self.one_file and left > right else (left, right)
+
+    def pair_of(self, keys: KeyPair) -> Pair | None:
+        """None if either record has been removed."""
+        left, right, present = self.numbers_of(np.array(keys[:1]), np.array(keys[1:]))
+        return (int(left[0]), int(right[0])) if present[0] else None
+
+    def numbers_of(self, left_keys: np.ndarray, right_keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Left numbers, right numbers (the greater, with one file), and a mask of the pairs whose records remain."""
+        left, right = self.left.numbers_of_keys(left_keys), self.right.numbers_of_keys(right_keys)
+        if self.one_file:
+            left, right = np.minimum(left, right), np.maximum(left, right)
+        return left, right, (left >= 0) & (right >= 0)
+
+    def read_scoring(self) -> Scoring | None:
+        """The slow part of `sync`. It changes nothing, so another thread may do it and pass the result on."""
+        numbered_for = self.generation
+        with self.database.snapshot():
+            if not (runs := read_runs(self.database, latest=1)):
+                return None
+            run = runs[0]
+            scores = read_scores(self.database, run)
+        left, right, present = self.numbers_of(scores.left, scores.right)
+        scores = replace(scores, left=left, right=right)
+        result = Result(
+            scores if present.all() else scores.take(present),
+            settings_json.model_from_json(run.model),
+            settings_json.fields_from_json(run.pairing),
+        )
+        return Scoring(run, result, numbered_for)
+
+    def sync(self, scoring: Scoring | None = None) -> None:
+        """Catch up with the file: call it after another program, or `store.sides.write_side`, has written there."""
+        if (current := generation(self.database)) != self.generation:
+            self._forget("left", "right", "scoring", "ledger")
+            self.generation, self.engine, self._answers = current, None, None
+        self.sync_decisions()
+        self._read_settings()
+        if scoring and scoring.generation == current:
+            self.scoring = scoring
+        held = vars(self).get("scoring")
+        if held is None or held.run.number != latest_run_number(self.database):
+            self._forget("scoring")
+
+    def sync_decisions(self) -> None:
+        if "ledger" in vars(self):
+            self.ledger.extend(read_decisions(self.database, after=self.ledger.last_sequence))
+
+    def _forget(self, *cached: str) -> None:
+        for name in cached:
+            vars(self).pop(name, None)
+
+    def _read_settings(self) -> None:
+        if (text := self.database.fact("settings")) != self._settings[0]:
+            self._settings = (text, settings_json.settings_from_json(text))
+            self._zones = None
+
+    def _zoning(self) -> tuple[Scoring, zones.Thresholds, np.ndarray]:
+        if self._zones is None or self._zones[0] is not self.scored:
+            thresholds = zones.thresholds(self.scores.weight, self.settings.tolerance)
+            self._zones = (self.scored, thresholds, zones.zones(self.scores, thresholds))
+        return self._zones
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "reviewer"
