@@ -21,7 +21,7 @@ _PRAGMAS = ("synchronous = EXTRA", "secure_delete = ON", "temp_store = MEMORY", 
 
 _FAILURES = {
     sqlite3.SQLITE_BUSY: "{path} is in use by another program. Nothing was changed; try again when it has finished.",
-    sqlite3.SQLITE_FULL: "The disk that holds {path} is full, so this step was not saved. Free some space and try again.",
+    sqlite3.SQLITE_FULL: "The disk that holds {path} is full, so this step was not saved. Free some space and retry.",
     sqlite3.SQLITE_READONLY: "{path} or its folder is read-only, or it was moved. This step was not saved.",
     sqlite3.SQLITE_CANTOPEN: "{path} cannot be used: check that you may read and write it and its folder.",
     sqlite3.SQLITE_IOERR: "The disk that holds {path} is full, failing or disconnected, so this step was not saved.",

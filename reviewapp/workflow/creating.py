@@ -11,7 +11,7 @@ from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database, check_free
 from reviewapp.store.sides import Side, SideName, write_side
-from reviewapp.tables.reading import ReadOptions, Table, from_frame, read_tables
+from reviewapp.tables.reading import DETECT, ReadOptions, Table, from_frame, read_tables
 from reviewapp.workflow.identifying import RepeatedIds, make_side
 from reviewapp.workflow.memory import READING_PER_FILE_BYTE, require_memory
 from reviewapp.workflow.workspace import Workspace
@@ -29,7 +29,7 @@ class Source:
 
     data: Data  # a file, several files to stack, or a DataFrame
     id_column: str | None = None
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = DETECT
     repeated_ids: RepeatedIds = "refuse"
 
 

@@ -14,9 +14,10 @@ from typing import Self
 import numpy as np
 
 from reviewapp.errors import ProjectError
-from reviewapp.matching import settings_json, zones
+from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
 from reviewapp.matching.settings import Field, LinkType, Settings
+from reviewapp.matching.zones import Thresholds, thresholds, zones
 from reviewapp.store.database import Database
 from reviewapp.store.decisions import read_decisions
 from reviewapp.store.file_format import damaged
@@ -46,7 +47,7 @@ class Workspace:
         self.engine: tuple[Settings, Engine] | None = None  # kept between retrains by `scoring`
         self._settings: tuple[str | None, Settings] = (None, Settings())
         self._answers: tuple[int, Answers] | None = None
-        self._zones: tuple[Scoring, zones.Thresholds, np.ndarray] | None = None
+        self._zones: tuple[Scoring, Thresholds, np.ndarray] | None = None
         self._read_settings()
 
     @classmethod
@@ -131,7 +132,7 @@ class Workspace:
         return self.model.link_type
 
     @property
-    def thresholds(self) -> zones.Thresholds:
+    def thresholds(self) -> Thresholds:
         return self._zoning()[1]
 
     @property
@@ -225,10 +226,10 @@ class Workspace:
             self._settings = (text, settings_json.settings_from_json(text))
             self._zones = None
 
-    def _zoning(self) -> tuple[Scoring, zones.Thresholds, np.ndarray]:
+    def _zoning(self) -> tuple[Scoring, Thresholds, np.ndarray]:
         if self._zones is None or self._zones[0] is not self.scored:
-            thresholds = zones.thresholds(self.scores.weight, self.settings.tolerance)
-            self._zones = (self.scored, thresholds, zones.zones(self.scores, thresholds))
+            lines = thresholds(self.scores.weight, self.settings.tolerance)
+            self._zones = (self.scored, lines, zones(self.scores, lines))
         return self._zones
 
 
