@@ -154,6 +154,11 @@ def _field_problems(fields: tuple[Field, ...]) -> Iterator[str]:
             yield f"field {field.name!r} needs a column on each side"
         if "" in (field.left.separator, field.right.separator):
             yield f"field {field.name!r} has an empty separator"
+        if field.metric is not None:
+            from reviewapp.similarity.metrics import METRICS
+
+            if field.metric not in METRICS:
+                yield f"field {field.name!r} has the unknown metric {field.metric!r}: choose from {', '.join(METRICS)}"
 
 
 def _model_problems(model: Model) -> Iterator[str]:

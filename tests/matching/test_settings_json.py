@@ -74,6 +74,7 @@ def test_settings_left_out_keep_their_defaults():
         ('{"fields": [{"name": "a"}]}', r"fields\[0\].kind: Field required"),
         ('{"fields": []}', "no field to compare"),
         ('{"automatic_blocking": false}', "no blocking pass"),
+        (to_json(Settings(fields=(replace(NAME, metric="yaro"),))), "unknown metric 'yaro': choose from .*jaro"),
         (to_json(Settings(fields=(NAME, NAME))), "two fields are called 'név'"),
         (to_json(replace(SETTINGS, fields=(BORN,))), "names 'név', which is no field"),
         (to_json(Settings(fields=(replace(NAME, left=Columns(())),))), "a column on each side"),
