@@ -5,7 +5,7 @@ import chardet
 from reviewapp.errors import InputError
 
 # A few accents cannot tell one legacy code page from another, so the others are used only when named.
-_DETECTED_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DETECTED_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def decode(raw: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -54,17 +54,18 @@ def _is_figures(cell: str) -> bool:
     return any(map(str.isdigit, cell)) and not any(map(str.isalpha, cell))
 
 
-def unique_names(header: Iterable[str]) -> list[str]:
+def unique_names(header: Iterable[str], ignore_case: bool = False) -> list[str]:
     """The headers without stray white space; blank ones are numbered, and repeats get "(2)" and so on."""
-    wanted = [" ".join(name.split()) or f"column {number}" for number, name in enumerate(header, 1)]
-    reserved, names = set(wanted), dict[str, None]()
+    fold = str.lower if ignore_case else str
+    wanted = [" ".join(name.replace("\0", " ").split()) or f"column {number}" for number, name in enumerate(header, 1)]
+    reserved, names = set(map(fold, wanted)), dict[str, str]()
     for original in wanted:
         name, copy = original, 1
-        while name in names or (copy > 1 and name in reserved):
+        while fold(name) in names or (copy > 1 and fold(name) in reserved):
             copy += 1
             name = f"{original} ({copy})"
-        names[name] = None
-    return list(names)
+        names[fold(name)] = name
+    return list(names.values())
 
 
 def from_grid(header: Row, body: Sequence[pa.ChunkedArray | pa.Array]) -> tuple[pa.Table, tuple[str, ...]]:

@@ -32,11 +32,11 @@ def read_spreadsheet(path: Path, options: ReadOptions) -> Table:
 def _find_sheet(book: calamine.CalamineWorkbook, names: tuple[str, ...], wanted: str | None) -> calamine.CalamineSheet:
     """The wanted sheet, or else the first visible one with a table: covers and notes fill a single column."""
     if wanted is not None or not names:
-        return book.get_sheet_by_name(choose_sheet(names, wanted))
+        return book.get_sheet_by_name(choose_sheet(names, wanted), load_merged_cells=False)
     hidden = {each.name for each in book.sheets_metadata if each.visible != calamine.SheetVisibleEnum.Visible}
     narrow = []
     for name in sorted(names, key=hidden.__contains__):
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.width > 1 and sheet.height > 1 and name not in hidden:
             return sheet
         narrow.append(sheet)

@@ -1,14 +1,122 @@
-"""Writing a table, in the format that the file's suffix names."""
+"""Writing a table, whole or not at all, in the format that the file's suffix names."""
 
 import os
+import re
+import shutil
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from reviewapp.tables.atomic import atomic_file
+from reviewapp.errors import InputError
+from reviewapp.progress import SILENT, Progress
+from reviewapp.tables import strings
+from reviewapp.tables.atomic import atomic_file, draft_folder
+from reviewapp.tables.data_files import quote_name
+from reviewapp.tables.layout import unique_names
+from reviewapp.tables.lazy import LazyTable
+
+# What OWASP lists as starting a formula, unless it is only a signed number, a phone number or a row of dashes.
+_FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
+_HARMLESS = r"^ *[+\-][\d ().,/\-]*(?:[eE][+\-]?\d+|(?:x|ext\.?) ?\d+|%)?$"
+_MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\n\f\r\xef"))
 
 
-def write_table(table: pa.Table, path: str | os.PathLike[str]) -> None:
-    with atomic_file(Path(path)) as file:
-        pyarrow.csv.write_csv(table, file)
+def write_table(table: pa.Table | LazyTable, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:
+    """Columns may hold text or numbers, and nulls. An existing file is replaced."""
+    path = Path(path)
+    check_suffix(path)
+    lazy = table if isinstance(table, LazyTable) else LazyTable(table.num_rows, table.slice)
+    with atomic_file(path) as file:
+        _WRITERS[path.suffix.lower()](lazy, file, path, progress)
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"Cannot write {path.name}. End its name with one of: {', '.join(_WRITERS)}.")
+
+
+def escape_formulas(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Put an apostrophe before each value that a spreadsheet would run."""
+    if not (pa.types.is_string(values.type) or pa.types.is_large_string(values.type)):
+        return values
+    values = strings.flat(values)
+    data, offsets = strings.raw_bytes(values)
+    if not len(data) or not _MAY_START_FORMULA[data.take(offsets[:-1], mode="clip")].any():
+        return values
+    runs = pc.and_not(pc.match_substring_regex(values, _FORMULA), pc.match_substring_regex(values, _HARMLESS))
+    return pc.if_else(runs, pc.binary_replace_slice(values, 0, 0, "'"), values)
+
+
+def _write_delimited(table: LazyTable, file: BinaryIO, path: Path, progress: Progress, separator: str) -> None:
+    names = ["'" + name if _runs(name) else name for name in table.schema.names]
+    for number, piece in enumerate(table.pieces(progress)):
+        escaped = pa.Table.from_arrays([escape_formulas(column) for column in piece.columns], names)
+        options = pyarrow.csv.WriteOptions(include_header=number == 0, delimiter=separator, batch_size=4096)
+        pyarrow.csv.write_csv(escaped, file, options)
+
+
+def _runs(name: str) -> bool:
+    return bool(re.match(_FORMULA, name)) and not re.match(_HARMLESS, name)
+
+
+def _write_xlsx(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
+    from reviewapp.tables.workbook import write_workbook
+
+    write_workbook(table, file, path, progress)
+
+
+def _write_parquet(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
+    import pyarrow.parquet
+
+    with pyarrow.parquet.ParquetWriter(file, table.schema) as writer:
+        for piece in table.pieces(progress):
+            writer.write_table(piece)
+
+
+def _write_sqlite(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
+    """A database with one table, `records`."""
+    names = unique_names(table.schema.names, ignore_case=True)
+    columns = ", ".join(
+        f"{quote_name(name)} {_sql_type(kind)}" for name, kind in zip(names, table.schema.types, strict=True)
+    )
+    # SQLite must open a file by its name. Once it has, the name can go, except on Windows.
+    with draft_folder(path) as folder, (folder / "database").open("x+b") as draft:
+        try:
+            with closing(sqlite3.connect(draft.name)) as database:
+                database.executescript(
+                    f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE records ({columns})"
+                )
+                with suppress(PermissionError):
+                    Path(draft.name).unlink()
+                database.executemany(
+                    f"INSERT INTO records VALUES ({', '.join('?' * len(names))})", table.tuples(progress)
+                )
+                database.commit()
+        except sqlite3.OperationalError as error:
+            raise InputError(f"Cannot write {path}: {error}.") from None
+        shutil.copyfileobj(draft, file)
+
+
+def _sql_type(kind: pa.DataType) -> str:
+    if pa.types.is_floating(kind):
+        return "REAL"
+    return "INTEGER" if pa.types.is_integer(kind) or pa.types.is_boolean(kind) else "TEXT"
+
+
+_WRITERS: dict[str, Callable[[LazyTable, BinaryIO, Path, Progress], None]] = {
+    ".xlsx": _write_xlsx,
+    ".csv": partial(_write_delimited, separator=","),
+    ".tsv": partial(_write_delimited, separator="\t"),
+    ".parquet": _write_parquet,
+    ".sqlite": _write_sqlite,
+    ".db": _write_sqlite,
+}
+SUFFIXES = tuple(_WRITERS)

@@ -1,0 +1,115 @@
+import csv
+import os
+import sqlite3
+from contextlib import closing
+
+import pyarrow as pa
+import pytest
+
+from reviewapp.errors import Cancelled, InputError
+from reviewapp.progress import Progress
+from reviewapp.tables import lazy, workbook
+from reviewapp.tables.lazy import LazyTable
+from reviewapp.tables.reading import read_table
+from reviewapp.tables.writing import write_table
+
+FORMATS = [".csv", ".tsv", ".xlsx", ".parquet", ".sqlite"]
+AS_TYPED = ["02134", "0033", "9e42", "1234567890123456789", "NULL", "NA", "None", "+44 20 7946 0000", "-12.5", "1.50"]
+AWKWARD = ["<b>x</b>", "'; drop table", '"quoted"', "a,b;c\td", "two\nlines", " padded ", "<r>x</r>", "_x0041_", "\x01"]
+FORMULAS = ["=1+1", "@SUM(A1)", "+cmd|' /C calc'!A0", "-1+A1", "\t=1", " =1", "＝1", '=HYPERLINK("x")', "{=1}"]
+
+
+def column_of(values, name="value"):
+    return pa.table({"id": [f"r{number}" for number in range(len(values))], name: values})
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_values_come_back_as_they_went_in(tmp_path, suffix):
+    table = column_of(AS_TYPED + AWKWARD, '\'; drop table "x"')
+    write_table(table, tmp_path / f"out{suffix}")
+    assert read_table(tmp_path / f"out{suffix}").data == table
+
+
+def test_csv_escapes_formulas_in_values_and_headers(tmp_path):
+    write_table(column_of(FORMULAS[:-1], "=A1"), tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        assert [row[1] for row in csv.reader(file)] == ["'" + value for value in ["=A1", *FORMULAS[:-1]]]
+
+
+@pytest.mark.parametrize("value", ["+1 (555) 010-0000 x12", "-1,234.50", "-1e-5", "-3%", "-", "--", "a=b", "x@y.org"])
+def test_csv_leaves_numbers_and_phones_alone(tmp_path, value):
+    write_table(column_of([value]), tmp_path / "out.csv")
+    assert read_table(tmp_path / "out.csv").data["value"].to_pylist() == [value]
+
+
+@pytest.mark.parametrize("cells_in_memory", [0, 1000])
+def test_xlsx_holds_formulas_as_text(tmp_path, monkeypatch, cells_in_memory):
+    monkeypatch.setattr(workbook, "_MOST_CELLS_IN_MEMORY", cells_in_memory)
+    table = column_of(FORMULAS + AWKWARD, "=A1")
+    write_table(table, tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx").data == table
+    assert os.listdir(tmp_path) == ["out.xlsx"]
+
+
+@pytest.mark.parametrize("value", ["x" * 32_768, "😀" * 16_384], ids=["letters", "two-unit characters"])
+def test_xlsx_refuses_a_cell_that_excel_would_cut(tmp_path, value):
+    with pytest.raises(InputError, match=r"row 3, column 2 .* 32,767"):
+        write_table(column_of(["short", value]), tmp_path / "out.xlsx")
+    assert not any(tmp_path.iterdir())
+
+
+def test_xlsx_refuses_more_rows_than_excel_holds(tmp_path):
+    with pytest.raises(InputError, match="1,048,576 rows"):
+        write_table(LazyTable(1_048_576, column_of(["x"]).slice), tmp_path / "out.xlsx")
+
+
+def test_sqlite_gets_numbers_as_numbers_and_headers_that_differ_in_case(tmp_path):
+    write_table(pa.table({"Name": ["a"], "name": ["007"], "weight": [1.5], "size": [2]}), tmp_path / "out.sqlite")
+    with closing(sqlite3.connect(tmp_path / "out.sqlite")) as database:
+        assert database.execute('SELECT Name, "name (2)", weight, size FROM records').fetchall() == [
+            ("a", "007", 1.5, 2)
+        ]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_table_is_written_in_pieces(tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(lazy, "_PIECE_CELLS", 6)
+    write_table(column_of(AS_TYPED), tmp_path / f"out{suffix}")
+    assert read_table(tmp_path / f"out{suffix}").data == column_of(AS_TYPED)
+
+
+def test_a_table_without_rows_keeps_its_header(tmp_path):
+    write_table(column_of(["x"])[:0], tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().strip() == '"id","value"'
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_cancelled_write_leaves_the_earlier_file(tmp_path, monkeypatch, suffix):
+    monkeypatch.setattr(lazy, "_PIECE_CELLS", 6)
+    path = tmp_path / f"out{suffix}"
+    path.write_text("earlier")
+    with pytest.raises(Cancelled):
+        write_table(column_of(AS_TYPED), path, Progress(cancelled=iter([False, False, True]).__next__))
+    assert path.read_text() == "earlier"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_systems_without_nameless_files_write_the_same(tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+    write_table(column_of(AS_TYPED), tmp_path / "out.csv")
+    assert [read_table(path).data for path in tmp_path.iterdir()] == [column_of(AS_TYPED)]
+
+
+def test_the_draft_of_a_killed_program_is_removed_by_the_next(tmp_path):
+    abandoned, in_use = tmp_path / ".reviewapp-draft-999999999-a", tmp_path / f".reviewapp-draft-{os.getppid()}-a"
+    for folder in (abandoned, in_use):
+        folder.mkdir()
+        (folder / "draft").write_text("Ann")
+    write_table(column_of(["x"]), tmp_path / "out.csv")
+    assert not abandoned.exists() and in_use.exists()
+
+
+@pytest.mark.parametrize(("name", "cause"), [("out.doc", "one of: .xlsx"), ("gone/out.csv", "no such folder")])
+def test_a_bad_destination_is_explained(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        write_table(column_of(["x"]), tmp_path / name)
