@@ -131,6 +131,10 @@ def _address(words: Words) -> pa.Array:
     return _with_phrases(words, spellings).changed(canonical).joined()
 
 
+def _category(words: Words) -> pa.Array:
+    return look_up(words.joined(), vocabulary.spellings("sexes"))
+
+
 def _with_phrases(words: Words, spellings: Mapping[str, str]) -> Words:
     """Replace the spellings of several words. Few values hold one, and only those pass through Python."""
     phrases = sorted((spelling for spelling in spellings if " " in spelling), key=len, reverse=True)
@@ -152,4 +156,5 @@ _CLEANERS: dict[Kind, Callable[[Words], pa.Array]] = {
     Kind.NAME: _name,
     Kind.ORGANISATION: _organisation,
     Kind.ADDRESS: _address,
+    Kind.CATEGORY: _category,
 }

@@ -1,0 +1,84 @@
+"""What a column's header means, whatever its language or style."""
+
+import re
+
+from anyascii import anyascii
+
+from reviewapp.tables import vocabulary
+
+Meaning = frozenset[str]
+"""Keys of the `headers` word list, and the header's words that the list lacks. Empty for "column 3"."""
+
+NAME_PARTS = frozenset({"given", "middle", "surname"})
+DATE_PARTS = ("year", "month", "day")
+RELATIVES = frozenset({"mother", "father", "spouse"})
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_LONGEST_PHRASE = 4
+_SHORTEST_PART = 4
+# A general word adds nothing beside one of these: a "phone number" is a phone, and a "street name" a street.
+_IMPLIED_BY = {
+    "name": NAME_PARTS | {"organisation", "street", "city", "region", "country", "title"},
+    "id": {"phone", "fax", "postcode", "house", "row", "country", "region", "sex"},
+    "address": {"email", "website", "street", "house", "city", "postcode", "region", "country"},
+    "street": {"house"},
+    "date": set(DATE_PARTS),
+}
+# Headers that name different members of one of these sets are about different things.
+_RIVALS = (
+    {*NAME_PARTS, "organisation", "street", "city", "region", "country", "occupation", "sex", "authors"},
+    {"phone", "fax", "email", "website", "postcode", "house", "amount", "measure", "national", "date"},
+    {"name", "city", "region", "country", "occupation"},
+    {"birth", "death"},
+    set(DATE_PARTS),
+)
+_WHOLES = {"name": NAME_PARTS | {"organisation", "title"}, "address": {"street"}, "date": {"year"}, "text": {"title"}}
+
+
+def meaning(header: str) -> Meaning:
+    words = _words(header)
+    found: set[str] = set()
+    while words:
+        length = next((n for n in range(_LONGEST_PHRASE, 1, -1) if "".join(words[:n]) in _known()), 1)
+        found.update(_parts("".join(words[:length])))
+        del words[:length]
+    if {"street", "id"} <= found:
+        found.add("house")
+    found -= {general for general, specific in _IMPLIED_BY.items() if found & specific} | {"-"}
+    return frozenset(found if any(len(word) > 1 and word.isalpha() for word in found - {"second"}) else ())
+
+
+def header_likeness(left: Meaning, right: Meaning) -> float:
+    """From 1 for the same meaning, through 0 where the headers say nothing, to -1 for different things."""
+    if not left or not right:
+        return 0.0
+    if left & RELATIVES != right & RELATIVES:
+        return -1.0
+    if any(left & rivals and right & rivals and not left & right & rivals for rivals in _RIVALS):
+        return -1.0
+    related = sum(
+        bool(whole in one - other and other & parts)
+        for whole, parts in _WHOLES.items()
+        for one, other in ((left, right), (right, left))
+    )
+    return (2 * len(left & right) + related) / (len(left) + len(right))
+
+
+def _known() -> dict[str, str]:
+    return vocabulary.spellings("headers")
+
+
+def _words(header: str) -> list[str]:
+    # Transliteration can put capitals inside a word, so only a header in ASCII is split at them.
+    text = header if header.isascii() else anyascii(header.lower()).lower()
+    return [word.lower() for word in _WORD.findall(text.replace("'", ""))]
+
+
+def _parts(word: str) -> list[str]:
+    """The meanings in one word, which may be a compound like "Rechnungsdatum" or "CUSTNAME"."""
+    if word in _known():
+        return _known()[word].split()
+    for size in range(min(len(word) - 3, 20), _SHORTEST_PART - 1, -1):
+        if word[-size:] in _known():
+            return _known()[word[-size:]].split() + _known().get(word[:-size], word[:-size]).split()
+    return [word]
