@@ -1,0 +1,1 @@
+"""Taggers: each scores every tag for every word, and the best path through that lattice gives the names."""
