@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 import numpy as np
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.decisions import Answer, Decision, Purpose, append_decisions
 from reviewapp.store.runs import latest_run_number
-from reviewapp.store.sides import generation
+from reviewapp.store.sides import SideName, generation
 from reviewapp.workflow.workspace import Pair, Workspace
 
 
@@ -54,15 +54,21 @@ def withdrawals(workspace: Workspace, pair: Pair) -> list[Entry]:
     return [Entry(pair, None, reviewer=each.reviewer, purpose=each.purpose) for each in live if each.purpose != "audit"]
 
 
-def overruling(workspace: Workspace, entry: Entry) -> Entry:
-    """The entry as it must be written to stand: an adjudication, where another person's answer is in its way."""
-    reviewer = entry.reviewer or workspace.reviewer
-    live = [each for each in workspace.ledger.live(workspace.keys_of(entry.pair)) if each.purpose != "audit"]
-    in_the_way = any(
-        each.purpose == "adjudication" or (each.reviewer != reviewer and each.verdict not in ("unsure", entry.verdict))
-        for each in live
-    )
-    return replace(entry, purpose="adjudication") if in_the_way else entry
+def refusals(workspace: Workspace, side: SideName, number: int, **details: Any) -> list[Entry]:
+    """The entries that say "none of these". They name today's candidates, so that a newcomer is still asked about."""
+    pairs = pairs_at(workspace, candidates_of(workspace, **{side: number}))
+    return [Entry(pair, "nonmatch", **details) for pair in pairs]
+
+
+def overruling(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:
+    """The entries of someone who has seen the standing verdicts: adjudications, where another answer is in the way."""
+
+    def is_opposed(entry: Entry) -> bool:
+        live = [each for each in workspace.ledger.live(workspace.keys_of(entry.pair)) if each.purpose != "audit"]
+        others = {each.verdict for each in live if each.reviewer != (entry.reviewer or workspace.reviewer)}
+        return any(each.purpose == "adjudication" for each in live) or not others <= {"unsure", entry.verdict}
+
+    return [replace(each, purpose="adjudication") if each.verdict and is_opposed(each) else each for each in entries]
 
 
 def candidates_of(workspace: Workspace, left: int | None = None, right: int | None = None) -> np.ndarray:

@@ -46,7 +46,7 @@ def places(left: np.ndarray, right: np.ndarray, among_left: np.ndarray, among_ri
 
 def index_of(workspace: Workspace, pair: Pair) -> int | None:
     """The pair's index into the scores; None if it was never proposed."""
-    left, right = sorted(pair) if workspace.one_file else pair
+    left, right = workspace.ordered(pair)
     scores = workspace.scores
     same_left = np.flatnonzero(scores.left == left)
     found = same_left[scores.right[same_left] == right]

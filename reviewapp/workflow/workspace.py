@@ -22,7 +22,7 @@ from reviewapp.store.database import Database
 from reviewapp.store.decisions import read_decisions
 from reviewapp.store.file_format import damaged
 from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
-from reviewapp.store.sides import Side, generation, read_side
+from reviewapp.store.sides import Side, SideName, generation, read_side
 from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
 
 Pair = tuple[int, int]
@@ -166,6 +166,13 @@ class Workspace:
 
     def standing(self, pair: Pair) -> Standing | None:
         return self.ledger.standing.get(self.keys_of(pair))
+
+    def side(self, which: SideName) -> Side:
+        return self.left if which == "left" else self.right
+
+    def ordered(self, pair: Pair) -> Pair:
+        """The pair as the scores and the answers have it: with one file, the lower number first."""
+        return (min(pair), max(pair)) if self.one_file else pair
 
     def keys_of(self, pair: Pair) -> KeyPair:
         left, right = int(self.left.keys[pair[0]]), int(self.right.keys[pair[1]])

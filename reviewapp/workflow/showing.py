@@ -1,0 +1,99 @@
+"""Records and pairs as one line each, for lists."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewapp.matching.results import Flag, probability
+from reviewapp.matching.zones import Zone
+from reviewapp.store.decisions import Decision
+from reviewapp.store.sides import SideName
+from reviewapp.workflow.deciding import pairs_at
+from reviewapp.workflow.ledger import StandingVerdict
+from reviewapp.workflow.linking import index_of
+from reviewapp.workflow.workspace import Pair, Workspace
+
+_LINE_LENGTH = 160
+
+
+@dataclass(frozen=True)
+class PairRow:
+    pair: Pair
+    left_id: str
+    right_id: str
+    left_text: str
+    right_text: str
+    verdict: StandingVerdict | None
+    changed: bool  # a record has changed since the verdict was given
+    weight: float | None = None  # these three are None for a pair that was never scored
+    probability: float | None = None
+    zone: Zone | None = None
+    flags: Flag | None = None
+
+
+def visible_columns(workspace: Workspace, which: SideName) -> list[str]:
+    """The columns, id included, that a list may show and a search may look in."""
+    return workspace.side(which).table.column_names
+
+
+def leading_columns(workspace: Workspace, which: SideName) -> list[str]:
+    """The visible columns but the id, with those that are compared first."""
+    fields = workspace.fields if workspace.scoring else ()
+    compared = {name for field in fields for name in getattr(field, which).names}
+    columns = [name for name in visible_columns(workspace, which) if name != workspace.side(which).id_column]
+    return sorted(columns, key=lambda name: name not in compared)
+
+
+def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:
+    side, columns = workspace.side(which), leading_columns(workspace, which)
+    return [_line(side.values(number), columns) for number in numbers]
+
+
+def scored_rows(workspace: Workspace, indexes: np.ndarray) -> list[PairRow]:
+    return _rows(workspace, pairs_at(workspace, indexes), indexes.tolist())
+
+
+def pair_rows(workspace: Workspace, pairs: Iterable[Pair]) -> list[PairRow]:
+    """For a few pairs, scored or not."""
+    pairs = list(pairs)
+    return _rows(workspace, pairs, [index_of(workspace, pair) for pair in pairs])
+
+
+def has_changed(workspace: Workspace, decision: Decision) -> bool:
+    """Whether either record is no longer as its reviewer saw it."""
+    left = workspace.left.numbers_of_keys(decision.left_key)
+    right = workspace.right.numbers_of_keys(decision.right_key)
+    return bool(min(left, right) < 0) or (decision.left_hash, decision.right_hash) != (
+        workspace.left.content_hash(int(left)),
+        workspace.right.content_hash(int(right)),
+    )
+
+
+def _rows(workspace: Workspace, pairs: list[Pair], indexes: list[int | None]) -> list[PairRow]:
+    left_texts = record_texts(workspace, "left", (pair[0] for pair in pairs))
+    right_texts = record_texts(workspace, "right", (pair[1] for pair in pairs))
+    return [_row(workspace, *each) for each in zip(pairs, indexes, left_texts, right_texts, strict=True)]
+
+
+def _row(workspace: Workspace, pair: Pair, index: int | None, left_text: str, right_text: str) -> PairRow:
+    standing = workspace.standing(pair)
+    verdict, changed = (standing.verdict, has_changed(workspace, standing.decision)) if standing else (None, False)
+    known = (
+        pair,
+        workspace.left.id_of(pair[0]),
+        workspace.right.id_of(pair[1]),
+        left_text,
+        right_text,
+        verdict,
+        changed,
+    )
+    if index is None:
+        return PairRow(*known)
+    weight, flags = workspace.scores.weight[index], Flag(int(workspace.scores.flags[index]))
+    return PairRow(*known, float(weight), float(probability(weight)), Zone(workspace.zones[index]), flags)
+
+
+def _line(values: dict[str, tuple[str, ...]], columns: list[str]) -> str:
+    text = " · ".join(value[: _LINE_LENGTH + 1] for name in columns for value in values[name][:1])
+    return " ".join(text[:_LINE_LENGTH].split()) + "…" * (len(text) > _LINE_LENGTH)

@@ -1,0 +1,60 @@
+"""Trying out thresholds: what any two lines would mean, quickly enough to follow a drag."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reviewapp.matching import settings_json, zones
+from reviewapp.matching.questions import open_pairs
+from reviewapp.matching.settings import Tolerance
+from reviewapp.matching.zones import ErrorCurve, ExpectedErrors, Thresholds
+from reviewapp.workflow.pace import seconds_per_answer
+from reviewapp.workflow.settings import set_tolerance
+from reviewapp.workflow.showing import PairRow, scored_rows
+from reviewapp.workflow.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class ThresholdFigures:
+    lines: Thresholds
+    errors: ExpectedErrors  # the zones' sizes, expected false and missed links, mu and lambda
+    to_review: int  # pairs between the lines that no answer settles
+    hours: float
+
+
+class ThresholdEditor:
+    """For the scores and answers as they are now: make another after a retrain. Nothing is saved until `apply`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._weight = workspace.scores.weight
+        left, right = workspace.model.records
+        self._curve = ErrorCurve(self._weight, left * right if right else left * (left - 1) // 2)
+        is_open = open_pairs(workspace.scores, workspace.answers, workspace.link_type)
+        self._open_above = np.concatenate([[0], np.cumsum(is_open)])
+        self._seconds = seconds_per_answer(workspace)
+
+    def histogram(self, bins: int = 80) -> tuple[np.ndarray, np.ndarray]:
+        """(bins,) counts of pairs, and the (bins + 1,) weights that bound them."""
+        return np.histogram(self._weight[np.isfinite(self._weight)], bins)
+
+    def figures(self, lines: Thresholds) -> ThresholdFigures:
+        errors = self._curve.at(lines)
+        to_review = int(self._open_above[errors.links + errors.possible] - self._open_above[errors.links])
+        return ThresholdFigures(lines, errors, to_review, to_review * self._seconds / 3600)
+
+    def lines_for(self, tolerance: Tolerance) -> Thresholds:
+        settings_json.check_settings(replace(self._workspace.settings, tolerance=tolerance))
+        return zones.thresholds(self._weight, tolerance)
+
+    def examples(self, weight: float, count: int = 4) -> list[PairRow]:
+        """The pairs on either side of a line."""
+        above = self._curve.at(Thresholds(weight, weight)).links
+        start = max(0, min(above - count // 2, len(self._weight) - count))
+        return scored_rows(self._workspace, np.arange(start, min(start + count, len(self._weight))))
+
+    def apply(self, lines: Thresholds) -> None:
+        """Fix the lines at these weights. To let them follow error rates instead, use `settings.set_tolerance`."""
+        tolerance = self._workspace.settings.tolerance
+        lower, upper = (float(line) if np.isfinite(line) else None for line in (lines.lower, lines.upper))
+        set_tolerance(self._workspace, replace(tolerance, lower=lower, upper=upper))
