@@ -1,5 +1,8 @@
 """Propose the fields: which columns of the two tables hold the same thing, and of what kind."""
 
+from collections.abc import Sequence
+from typing import Literal
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,6 +11,7 @@ from reviewapp.matching.anchors import agreement_on_anchors, identifies
 from reviewapp.matching.settings import Field
 from reviewapp.matching.sources import Source, find_sources, joined
 from reviewapp.tables.cleaning import clean
+from reviewapp.tables.findings import Use
 from reviewapp.tables.headers import NAME_PARTS, RELATIVES, header_likeness
 from reviewapp.tables.inference import infer_kind
 from reviewapp.tables.kinds import Kind
@@ -25,7 +29,7 @@ Pair = tuple[Source, Source]
 
 
 def pair_columns(left: pa.Table, right: pa.Table | None = None) -> tuple[Field, ...]:
-    """The fields worth comparing, in the order of the left table's columns. The order of the rows makes no difference."""
+    """The fields worth comparing, in the order of the left table's columns, whatever the order of the rows."""
     sources = find_sources(left)
     if right is None:
         pairs = [(source, source) for source in sources if source.content not in _NUMBERED]
@@ -36,6 +40,16 @@ def pair_columns(left: pa.Table, right: pa.Table | None = None) -> tuple[Field, 
     # Constants tell nobody apart, but a few identical rows have nothing else.
     pairs = [pair for pair in pairs if not _is_constant(pair)] or pairs
     return tuple(Field(pair[0].name, _kind(*pair), pair[0].columns, pair[1].columns) for pair in pairs)
+
+
+def column_uses(fields: Sequence[Field], side: Literal["left", "right"]) -> dict[str, Use]:
+    """How `fields` read the columns of one table, for `tables.findings`."""
+    uses = {}
+    for field in fields:
+        columns = field.left if side == "left" else field.right
+        whole = columns.names if len(columns.names) == 1 else ()  # a day or a house number alone is not of the kind
+        uses |= dict.fromkeys((*whole, *columns.aliases), Use(field.kind, columns.date_order, field.placeholders))
+    return uses
 
 
 def _pair(left: list[Source], right: list[Source], right_table: pa.Table) -> list[Pair]:

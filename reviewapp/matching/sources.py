@@ -132,8 +132,8 @@ def _is_alias(alias: Source, main: Source) -> bool:
     if "other" not in alias.meaning:
         return subject == main.meaning and (bool(subject & _REPEATABLE) or _are_full_addresses(alias, main))
     if subject <= {"name"}:
-        return (
-            (main.kind in _ALIASED_KINDS and bool(main.meaning & {"name", "organisation"})) or _is_name_part(alias, main)
+        return (main.kind in _ALIASED_KINDS and bool(main.meaning & {"name", "organisation"})) or _is_name_part(
+            alias, main
         )
     return subject == main.meaning or subject | main.meaning == {"address", "street"}
 
