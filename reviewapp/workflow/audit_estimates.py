@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reviewapp.workflow.audit_sampling import Stratum, sampling_order
+from reviewapp.workflow.report_layout import percent
 
 TAIL = 0.025
 DRAWS = 10_000
@@ -37,7 +38,7 @@ class Estimate:
         return max(self.value - self.low, self.high - self.value)
 
     def __str__(self) -> str:
-        return f"{self.value:.1%} (95% interval {self.low:.1%} to {self.high:.1%})"
+        return f"{percent(self.value)} (95% interval {percent(self.low)} to {percent(self.high)})"
 
 
 @dataclass(frozen=True)

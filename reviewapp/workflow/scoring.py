@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Result
 from reviewapp.matching.settings import Settings, Tolerance
 from reviewapp.progress import SILENT, Progress
+from reviewapp.store.exchange import read_given
 from reviewapp.store.runs import Run, read_runs, write_run
 from reviewapp.workflow import deciding
 from reviewapp.workflow.ledger import Ledger
@@ -117,4 +120,12 @@ def _build_engine(workspace: Workspace, settings: Settings) -> Engine:
     records = len(left) + len(right or ())
     require_memory(MATCHING_PER_RECORD * records, f"Matching {records:,} records")
     settings = replace(settings, fields=settled_fields(workspace, settings))
-    return Matcher(left, right, settings, start=start_model(workspace))
+    return Matcher(left, right, settings, start=start_model(workspace), given=_given_pairs(workspace))
+
+
+def _given_pairs(workspace: Workspace) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
+    """Pairs scored elsewhere, without those of removed records."""
+    if (given := read_given(workspace.database)) is None:
+        return None
+    left, right, present = workspace.numbers_of(given.left_keys, given.right_keys)
+    return left[present], right[present], given.weight[present]

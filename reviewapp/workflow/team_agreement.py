@@ -1,13 +1,14 @@
 """How well reviewers agree, how fast they work, and who stands out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-BREAK_SECONDS = 300  # a longer gap between two answers is a break, not time spent on a pair
+from reviewapp.workflow.ledger import KeyPair
+
 SIGNIFICANCE = 0.01
 HASTE = 3  # times the speed of the other reviewers
 
@@ -16,11 +17,11 @@ Comparisons = Counter[tuple[bool, bool]]
 
 
 @dataclass(frozen=True)
-class Answer:
-    pair: Hashable
+class Opinion:
+    pair: KeyPair
     reviewer: str
     match: bool | None  # None: unsure
-    time: float | None  # seconds since any fixed moment; None if given in bulk
+    seconds: float | None  # spent looking at the pair; None if the answer was not given on screen
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class TeamFigures:
     reviewers: tuple[ReviewerFigures, ...]
 
 
-def team_figures(answers: Iterable[Answer], adjudicated: dict[Hashable, bool]) -> TeamFigures:
+def team_figures(answers: Iterable[Opinion], adjudicated: Mapping[KeyPair, bool]) -> TeamFigures:
     """`answers` has at most one for a pair and a reviewer. "Unsure" neither agrees nor disagrees."""
     by_reviewer, by_pair = defaultdict(list), defaultdict(list)
     for answer in answers:
@@ -97,10 +98,9 @@ def _disagreements(comparisons: Comparisons) -> int:
     return comparisons[True, False] + comparisons[False, True]
 
 
-def _seconds_per_pair(answers: list[Answer]) -> float | None:
-    gaps = np.diff(sorted(each.time for each in answers if each.time is not None))
-    gaps = gaps[gaps < BREAK_SECONDS]
-    return float(np.median(gaps)) if len(gaps) else None
+def _seconds_per_pair(answers: list[Opinion]) -> float | None:
+    seconds = [each.seconds for each in answers if each.seconds is not None]
+    return float(np.median(seconds)) if seconds else None
 
 
 def _concerns(name: str, own: Comparisons, everyone: Comparisons, speeds: dict[str, float | None]) -> tuple[str, ...]:

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from reviewapp.workflow.team_agreement import Answer, team_figures
+from reviewapp.workflow.team_agreement import Opinion, team_figures
 
 
 def answers(reviewer, verdicts, seconds=10):
-    return [Answer(pair, reviewer, match, pair * seconds) for pair, match in enumerate(verdicts)]
+    return [Opinion(pair, reviewer, match, seconds) for pair, match in enumerate(verdicts)]
 
 
 def test_kappa_of_two_reviewers_is_cohens():
@@ -34,10 +34,10 @@ def test_unsure_neither_agrees_nor_disagrees_and_one_verdict_alone_has_no_kappa(
     assert [each.unsure for each in figures.reviewers] == [1, 0]
 
 
-def test_speed_leaves_out_breaks_and_bulk_answers():
-    times = [0, 4, 8, 5000, 9000, 20_000, None, None]
+def test_speed_is_not_swayed_by_a_break_or_by_bulk_answers():
+    times = [3, 4, 5000, None, None]
 
-    figures = team_figures([Answer(pair, "a", True, time) for pair, time in enumerate(times)], {})
+    figures = team_figures([Opinion(pair, "a", True, time) for pair, time in enumerate(times)], {})
 
     assert figures.reviewers[0].seconds_per_pair == 4
 

@@ -1,0 +1,186 @@
+"""Finding this project's records in another program's table of pairs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reviewapp.errors import InputError
+from reviewapp.store.sides import Side
+from reviewapp.tables.reading import from_frame, read_table
+from reviewapp.workflow.creating import Data
+from reviewapp.workflow.workspace import Workspace
+
+SPLINK_DATASETS = ("source_dataset_l", "source_dataset_r")
+
+
+@dataclass(frozen=True)
+class PairColumns:
+    """What to read from a table of pairs. Whatever is None is worked out."""
+
+    left_id: str | None = None
+    right_id: str | None = None
+    value: str | None = None  # the score or the verdict
+    left_dataset: str | None = None  # Splink's name for this project's left file
+
+
+DETECT = PairColumns()
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    what: str
+    imported: int
+    unknown: int = 0  # rows left out, as they do not name two of this project's records
+    unchanged: int = 0
+
+    def describe(self) -> str:
+        return (
+            f"{self.what} imported: {self.imported:,}."
+            + (f" Already there: {self.unchanged:,}." if self.unchanged else "")
+            + (
+                f" Left out, as they do not name two of this project's records: {self.unknown:,}."
+                if self.unknown
+                else ""
+            )
+        )
+
+
+def read_pairs(data: Data) -> tuple[pa.Table, str]:
+    """The table and its name. A folder is read as Spark writes one: a table in files named part-*."""
+    if not isinstance(data, str | Path):
+        return from_frame(data).data, "the table"
+    path = Path(data)
+    parts = sorted(path.glob("part-*")) if path.is_dir() else []
+    tables = [read_table(part).data for part in parts or [path]]
+    if any(table.column_names != tables[0].column_names for table in tables):
+        raise InputError(f"The parts in {path.name} do not all have the same columns.")
+    return pa.concat_tables(tables), path.name
+
+
+def find_column(table: pa.Table, name: str, wanted: str | None, usual: tuple[str, ...], others: list[str]) -> str:
+    """The `wanted` column; failing that a `usual` one, or the only one of `others`."""
+    columns = {column.casefold(): column for column in table.column_names}
+    for each in usual if wanted is None else [wanted.casefold()]:
+        if each in columns:
+            return columns[each]
+    if wanted is None and len(others) == 1:
+        return others[0]
+    raise InputError(f"{name} has no column “{wanted or usual[0]}”. Choose from: {', '.join(table.column_names)}.")
+
+
+def id_columns(workspace: Workspace, table: pa.Table, name: str, columns: PairColumns) -> tuple[str, str]:
+    """Our own names, or Splink's `_l` and `_r`, or else the first two columns."""
+    present = table.column_names
+    stems = [column[:-2] for column in present if column.endswith("_l") and column not in SPLINK_DATASETS]
+    known = [("left_id", "right_id")] + [
+        (f"{stem}_l", f"{stem}_r") for stem in ("unique_id", workspace.left.id_column, *stems)
+    ]
+    if len(present) < 3:
+        raise InputError(f"{name} needs three columns: two ids, and a score or a verdict.")
+    first, second = next((pair for pair in known if set(pair) <= set(present)), present[:2])
+    return (
+        find_column(table, name, columns.left_id or first, (), []),
+        find_column(table, name, columns.right_id or second, (), []),
+    )
+
+
+def record_numbers(
+    workspace: Workspace, table: pa.Table, name: str, columns: PairColumns
+) -> tuple[np.ndarray, np.ndarray]:
+    """Left and right record numbers for each row; -1 on the left for a row that names no pair of this project."""
+    first, second = (table[column] for column in id_columns(workspace, table, name, columns))
+    forward = workspace.left.numbers_of_ids(first), workspace.right.numbers_of_ids(second)
+    if workspace.one_file:
+        return checked_pairs(workspace, *forward, name)
+    backward = workspace.left.numbers_of_ids(second), workspace.right.numbers_of_ids(first)
+    fits_forward, fits_backward = np.minimum(*forward) >= 0, np.minimum(*backward) >= 0
+    if set(SPLINK_DATASETS) <= set(table.column_names):
+        is_forward, is_backward = _splink_directions(
+            workspace, table, name, columns.left_dataset, fits_forward, fits_backward
+        )
+    else:
+        is_forward = np.full(len(first), bool(columns.left_id) or _left_comes_first(name, fits_forward, fits_backward))
+        is_backward = ~is_forward
+    left, right = (np.select([is_forward, is_backward], choices, -1) for choices in zip(forward, backward, strict=True))
+    return checked_pairs(workspace, left, right, name, among=is_forward | is_backward)
+
+
+def checked_pairs(
+    workspace: Workspace, left: np.ndarray, right: np.ndarray, name: str, among: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Refuse a table that is mostly about other records. With one file, put the lower number first."""
+    if workspace.one_file:
+        left, right = np.where(left == right, -1, np.minimum(left, right)), np.maximum(left, right)
+    found = (left >= 0) & (right >= 0)
+    rows = len(found) if among is None else int(among.sum())
+    if not found.any() or found.sum() < rows / 2:
+        raise InputError(
+            f"Only {found.sum():,} of the {len(found):,} pairs in {name} name two of this project's records, "
+            "so nothing was imported. Check that it was made from the same files, with the same ids."
+        )
+    return np.where(found, left, -1), right
+
+
+def numbers(table: pa.Table, column: str, name: str) -> np.ndarray:
+    try:
+        values = np.asarray(pc.replace_substring(pc.utf8_trim_whitespace(table[column]), ",", ".").cast(pa.float64()))
+    except pa.ArrowInvalid:
+        values = np.array([np.nan])
+    if np.isnan(values).any():
+        raise InputError(f"In {name}, the column “{column}” must hold a number in every row.")
+    return values
+
+
+def dataset_name(side: Side) -> str:
+    return Path(side.name).stem
+
+
+def _left_comes_first(name: str, forward: np.ndarray, backward: np.ndarray) -> bool:
+    """It does unless the ids say otherwise. `forward` and `backward` say where they would fit either way."""
+    if backward.sum() / 2 < forward.sum() < backward.sum():
+        raise InputError(f"The ids in {name} fit the two files either way round. Say which column holds the left ids.")
+    return bool(forward.sum() >= backward.sum())
+
+
+def _splink_directions(
+    workspace: Workspace,
+    table: pa.Table,
+    name: str,
+    left_dataset: str | None,
+    forward: np.ndarray,
+    backward: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows have the left file on Splink's `_l` side, and which on its `_r` side: it orders them by name.
+
+    `forward` and `backward` say where the ids would fit either way. Pairs within one data set are neither.
+    """
+    datasets = sorted({each for column in SPLINK_DATASETS for each in pc.unique(table[column]).to_pylist()})
+    if len(datasets) != 2:
+        raise InputError(
+            f"{name} must name two data sets, as this project has two files. It has: {', '.join(datasets)}."
+        )
+
+    def directions(left: str) -> tuple[np.ndarray, np.ndarray]:
+        on_l, on_r = (np.asarray(pc.equal(table[column], left)) for column in SPLINK_DATASETS)
+        return on_l & ~on_r, on_r & ~on_l
+
+    if left_dataset is None:
+        fits = [int(np.select(directions(each), [forward, backward], False).sum()) for each in datasets]
+        left_dataset = _likely_left(workspace, datasets, fits)
+    if left_dataset not in datasets:
+        raise InputError(
+            f"{name} calls the files “{datasets[0]}” and “{datasets[1]}”. "
+            f"Say which of them is the left data set, {workspace.left.name}."
+        )
+    return directions(left_dataset)
+
+
+def _likely_left(workspace: Workspace, datasets: list[str], fits: list[int]) -> str | None:
+    """By the ids where they clearly fit one way only, and otherwise by the names."""
+    if min(fits) <= max(fits) / 2:
+        return datasets[fits.index(max(fits))]
+    own = dataset_name(workspace.left), dataset_name(workspace.right)
+    return next((left for left, right in (own, ("left", "right")) if {left, right} == set(datasets)), None)

@@ -1,0 +1,64 @@
+"""Masked review: chosen columns show only whether and where they differ, and each look behind the mask is logged.
+
+A mask keeps values off the screen. To keep them out of a reviewer's hands, leave them out of the packet.
+"""
+
+import secrets
+from collections.abc import Iterable
+
+from reviewapp.errors import InputError, ProjectError
+from reviewapp.matching.settings import Field
+from reviewapp.store.team import Reveal, add_reveals
+from reviewapp.workflow import deciding
+from reviewapp.workflow.differences import Span
+from reviewapp.workflow.workspace import Pair, Workspace
+
+SAME, DIFFERENT = "•", "×"
+
+
+def masked_columns(workspace: Workspace) -> frozenset[str]:
+    return with_partners(workspace, workspace.database.fact("masked", []))
+
+
+def left_out_columns(workspace: Workspace) -> frozenset[str]:
+    """In a packet, the columns that are blank because their values were never put in the file."""
+    return frozenset(workspace.database.fact("left_out", []))
+
+
+def set_masked(workspace: Workspace, columns: Iterable[str]) -> None:
+    if workspace.is_packet:
+        raise ProjectError("The masks of a work packet are set by the lead who made it.")
+    workspace.database.set_fact("masked", checked_columns(columns, [*workspace.left.columns, *workspace.right.columns]))
+
+
+def checked_columns(columns: Iterable[str], known: list[str]) -> list[str]:
+    chosen = [columns] if isinstance(columns, str) else list(columns)
+    for name in chosen:
+        if name not in known:
+            raise InputError(f"There is no column “{name}” to hide. Choose from: {', '.join(dict.fromkeys(known))}.")
+    return chosen
+
+
+def with_partners(workspace: Workspace, columns: Iterable[str]) -> frozenset[str]:
+    """These columns and all that are compared with them: in a match, one side's value gives away the other's."""
+    hidden = set(columns)
+    groups = [columns_of(field) for field in workspace.fields] if hidden and workspace.scoring else []
+    while touched := [group for group in groups if group & hidden and not group <= hidden]:
+        hidden.update(*touched)
+    return frozenset(hidden)
+
+
+def columns_of(field: Field) -> set[str]:
+    return {*field.left.names, *field.left.aliases, *field.right.names, *field.right.aliases}
+
+
+def mask(text: str, differing: Iterable[Span] = ()) -> str:
+    """One symbol a character, so that the spans which mark the differences still fit."""
+    places = {place for start, end in differing for place in range(start, end)}
+    return "".join(DIFFERENT if place in places else SAME for place in range(len(text)))
+
+
+def log_reveal(workspace: Workspace, pair: Pair, field: str) -> None:
+    """On disk before the values may be shown."""
+    reveal = Reveal(secrets.token_hex(12), *workspace.keys_of(pair), field, workspace.reviewer, deciding.now())
+    add_reveals(workspace.database, [reveal])
