@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +61,13 @@ def mark_recalled(database: Database, packet: Packet) -> None:
 
 def assigned(database: Database) -> tuple[np.ndarray, np.ndarray]:
     """Left and right keys of the pairs in packets that have not been recalled."""
-    rows = database.execute(
-        "SELECT left_key, right_key FROM packet_pairs WHERE packet IN (SELECT number FROM packets WHERE NOT recalled)"
-    )
-    keys = np.array(rows, np.int64).reshape(-1, 2)
+    return _keys_in(database, tuple(database.execute("SELECT number FROM packets WHERE NOT recalled")))
+
+
+@lru_cache(maxsize=1)  # the queue asks at every answer, and a packet never gains a pair
+def _keys_in(database: Database, packets: tuple[tuple[int], ...]) -> tuple[np.ndarray, np.ndarray]:
+    query = "SELECT left_key, right_key FROM packet_pairs WHERE packet = ?"
+    keys = np.array([row for packet in packets for row in database.execute(query, packet)], np.int64).reshape(-1, 2)
     return keys[:, 0], keys[:, 1]
 
 

@@ -178,8 +178,8 @@ def corrections(workspace: Workspace) -> list[deciding.Entry]:
     for each in _questions(workspace, sample):
         standing = workspace.standing(each.pair)
         if _is_error(each, strata) and (standing is None or standing.verdict != each.verdict):
-            entries.append(deciding.overruling(workspace, deciding.Entry(each.pair, each.verdict, "Found by an audit")))
-    return entries
+            entries.append(deciding.Entry(each.pair, each.verdict, "Found by an audit"))
+    return deciding.overruling(workspace, entries)
 
 
 def correct_errors(workspace: Workspace) -> int:

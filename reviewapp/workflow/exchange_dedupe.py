@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +36,10 @@ def write_training(workspace: Workspace, labels: list[tuple[Pair, Answer]], path
         file.write(json.dumps(training).encode())
 
 
-def read_training(workspace: Workspace, path: Path) -> tuple[np.ndarray, np.ndarray, list[Answer]]:
+def read_training(workspace: Workspace, path: Path) -> tuple[np.ndarray, np.ndarray, Sequence[Answer | None]]:
     """Left and right record numbers, -1 for a record that is not here or not unique, and the verdicts."""
     examples = _examples(path)
-    first, second = ([example[place] for example in examples] for place in (0, 1))
+    first, second = [example[0] for example in examples], [example[1] for example in examples]
     names = _shared_names(workspace)
     left, right = _find(workspace.left, first, {}), _find(workspace.right, second, names)
     if not workspace.one_file and (np.minimum(left, right) < 0).mean() > 0.5:  # dedupe had the files the other way

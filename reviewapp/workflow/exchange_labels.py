@@ -63,7 +63,9 @@ def export_labels(
     if form == "table":
         write_table(_plain_table(workspace, labels), path)
         return len(labels)
-    definite = [(pair, each.verdict) for pair, each in labels.items() if each.verdict in ("match", "nonmatch")]
+    definite: list[tuple[Pair, Answer]] = [
+        (pair, each.verdict) for pair, each in labels.items() if each.verdict in ("match", "nonmatch")
+    ]
     if form == "splink":
         write_table(_splink_table(workspace, definite, datasets, id_name), path)
     else:

@@ -170,7 +170,7 @@ def _splink_directions(
     if left_dataset is None:
         fits = [int(np.select(directions(each), [forward, backward], False).sum()) for each in datasets]
         left_dataset = _likely_left(workspace, datasets, fits)
-    if left_dataset not in datasets:
+    if left_dataset is None or left_dataset not in datasets:
         raise InputError(
             f"{name} calls the files “{datasets[0]}” and “{datasets[1]}”. "
             f"Say which of them is the left data set, {workspace.left.name}."

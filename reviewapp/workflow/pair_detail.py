@@ -1,14 +1,17 @@
 """One pair side by side, with the evidence in plain words."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reviewapp.errors import InputError
 from reviewapp.matching.results import Agreement, Flag
 from reviewapp.matching.settings import Columns, Field
 from reviewapp.store.decisions import Decision
 from reviewapp.store.sides import Side
 from reviewapp.tables.kinds import Kind
+from reviewapp.workflow import team_masking
 from reviewapp.workflow.linking import index_of
 from reviewapp.workflow.showing import PairRow, pair_rows
 from reviewapp.workflow.workspace import Pair, Workspace
@@ -36,6 +39,8 @@ class FieldRow:
     agreement: Agreement | None = None  # None where the model has not compared the values
     evidence: str = ""  # "surname agrees, and is rare: 3 of 50,000"
     weight: float | None = None
+    masked: bool = False  # `left` and `right` are symbols, until `reveal`
+    left_out: bool = False  # of this work packet, so there is nothing to reveal
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,37 @@ class PairDetail:
 
 
 def pair_detail(workspace: Workspace, pair: Pair) -> PairDetail:
+    """With the values of masked columns hidden."""
+    return _hidden(workspace, _whole_detail(workspace, pair))
+
+
+def reveal(workspace: Workspace, pair: Pair, names: Collection[str] | None = None) -> PairDetail:
+    """The pair with the named masked rows, or all of them, shown as they are. Each is logged first."""
+    detail = pair_detail(workspace, pair)
+    masked = [each.name for each in (*detail.fields, *detail.others) if each.masked]
+    if unknown := set(names or ()) - set(masked):
+        raise InputError(f"“{min(unknown)}” is not masked. The masked fields are: {', '.join(masked) or 'none'}.")
+    shown = masked if names is None else names
+    team_masking.log_reveals(workspace, pair, shown)
+    return _hidden(workspace, _whole_detail(workspace, pair), but=shown)
+
+
+def _hidden(workspace: Workspace, detail: PairDetail, but: Collection[str] = ()) -> PairDetail:
+    masked, left_out = team_masking.masked_columns(workspace), team_masking.left_out_columns(workspace)
+
+    def hide(row: FieldRow) -> FieldRow:
+        columns = {*row.left_columns, *row.right_columns}
+        if columns & left_out:
+            return replace(row, left=team_masking.LEFT_OUT, right=team_masking.LEFT_OUT, left_out=True)
+        if columns & masked and row.name not in but:
+            left, right = team_masking.mask(row.left, row.right)
+            return replace(row, left=left, right=right, masked=True)
+        return row
+
+    return replace(detail, fields=tuple(map(hide, detail.fields)), others=tuple(map(hide, detail.others)))
+
+
+def _whole_detail(workspace: Workspace, pair: Pair) -> PairDetail:
     [row] = pair_rows(workspace, [pair])
     index, model, standing = index_of(workspace, pair), workspace.model, workspace.standing(pair)
     pairing = {field.name: field for field in workspace.fields}
@@ -97,7 +133,8 @@ def _compared(workspace: Workspace, pair: Pair, field: Field | None, index: int 
     if index is None:
         return FieldRow(*shown)
     level = model.levels[scores.levels[index, position]]
-    rarity = _rarity(int(scores.counts[index, position]), sum(workspace.model.records))
+    is_masked = team_masking.columns_of(field) & team_masking.masked_columns(workspace)  # its rarity hints at a value
+    rarity = "" if is_masked else _rarity(int(scores.counts[index, position]), sum(workspace.model.records))
     return FieldRow(
         *shown, level.agreement, f"{model.name} {level.label}{rarity}", float(scores.field_weights[index, position])
     )

@@ -9,6 +9,7 @@ from reviewapp.matching.questions import next_questions, open_pairs
 from reviewapp.matching.results import Answers, Verdict
 from reviewapp.matching.settings import LinkType
 from reviewapp.matching.zones import Zone
+from reviewapp.store.team import assigned
 from reviewapp.workflow.deciding import pairs_at
 from reviewapp.workflow.workspace import Pair, Workspace
 
@@ -72,6 +73,8 @@ def _implying(workspace: Workspace) -> LinkType:
 
 def _not_to_ask(workspace: Workspace, skipped: Collection[Pair]) -> Answers:
     answers = workspace.answers
-    left, right = np.array(list(skipped), np.int32).reshape(-1, 2).T
+    out_left, out_right, present = workspace.numbers_of(*assigned(workspace.database))  # those in work packets
+    in_packets = np.column_stack([out_left, out_right])[present]
+    left, right = np.concatenate([np.array(list(skipped), np.int32).reshape(-1, 2), in_packets]).T
     held = np.full(len(left), Verdict.HELD, np.int8)
     return Answers(np.append(answers.left, left), np.append(answers.right, right), np.append(answers.verdict, held))

@@ -69,7 +69,7 @@ def _summary(workspace: Workspace, links: Pairs, audit: audit_running.AuditResul
     blocks: list[Block] = [Paragraph(job)]
     if scoring.needs_match(workspace):
         blocks.append(Paragraph("The records or the settings have changed since the pairs were scored.", warning=True))
-    rows: list[tuple[str, ...]] = [
+    rows = [
         ("Links", f"{len(links[0]):,}"),
         ("Possible links not yet reviewed, and so not linked", f"{len(linking.unreviewed(workspace)):,}"),
         ("Disputed pairs, not linked until settled", f"{len(team_review.disputes(workspace)):,}"),

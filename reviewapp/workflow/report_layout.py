@@ -1,6 +1,7 @@
 """The blocks that a report is written in, and their two renderings. Text in a block is never markup."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,7 @@ class Grid:
 
     caption: str
     header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     text_columns: int = 1
     kind: str = field(default="grid", init=False)
 

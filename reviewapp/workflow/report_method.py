@@ -7,10 +7,12 @@ from importlib.metadata import version
 import pyarrow.compute as pc
 
 from reviewapp.matching.arrays import in_parallel
+from reviewapp.matching.pairing import column_uses
 from reviewapp.store import file_format
 from reviewapp.store.exchange import given_source
-from reviewapp.store.sides import Side
+from reviewapp.store.sides import SideName
 from reviewapp.store.team import read_reveals
+from reviewapp.tables.findings import Topic, findings
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph, Section, decimal, percent
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Workspace
@@ -19,8 +21,9 @@ _LIBRARIES = ("reviewapp", "numpy", "scipy", "scikit-learn", "rapidfuzz", "pyarr
 
 
 def sources_section(workspace: Workspace) -> Section:
-    sides = [workspace.left] if workspace.one_file else [workspace.left, workspace.right]
-    return Section("Sources and their quality", [_source(side) for side in sides])
+    sides: list[SideName] = ["left"] if workspace.one_file else ["left", "right"]
+    described = in_parallel(lambda which: _source(workspace, which), sides)
+    return Section("Sources and their quality", [block for blocks in described for block in blocks])
 
 
 def method_section(workspace: Workspace) -> Section:
@@ -43,7 +46,7 @@ def method_section(workspace: Workspace) -> Section:
         "Masked values revealed": f"{len(read_reveals(workspace.database)):,}",
     }
     blocks: list[Block] = [Paragraph(model.method), Grid("Settings", ("Setting", "Value"), list(facts.items()), 2)]
-    fields: list[tuple[str, ...]] = [
+    fields = [
         (
             " + ".join(field.left.names),
             " + ".join(field.right.names),
@@ -61,7 +64,7 @@ def method_section(workspace: Workspace) -> Section:
 
 def versions_section(workspace: Workspace) -> Section:
     run = workspace.scored.run
-    rows: list[tuple[str, ...]] = [
+    rows = [
         ("Project", f"{workspace.database.fact('uid')}, file format {file_format.VERSION}"),
         ("Model", f"number {run.number}, scored {run.time[:16].replace('T', ' ')} UTC"),
         ("Decision log", f"{len(workspace.ledger.decisions):,} entries"),
@@ -72,15 +75,15 @@ def versions_section(workspace: Workspace) -> Section:
     return Section("Versions", [Grid("When this report was written", ("Part", "Version"), rows, 2)])
 
 
-def _source(side: Side) -> Grid:
-    def describe(name: str) -> tuple[str, ...]:
+def _source(workspace: Workspace, which: SideName) -> list[Block]:
+    side, rows = workspace.side(which), []
+    for name in side.columns:
         values = side.table[name]
         filled = values.filter(pc.not_equal(pc.utf8_trim_whitespace(values), ""))
-        return name, percent(len(filled) / max(len(values), 1)), f"{pc.count_distinct(filled).as_py():,}"
-
+        rows.append((name, percent(len(filled) / max(len(values), 1)), f"{pc.count_distinct(filled).as_py():,}"))
     ids = f"ids in “{side.id_column}”" if side.id_column else "numbered by row"
-    return Grid(
-        f"{side.name}: {len(side):,} records, {ids}",
-        ("Column", "Filled", "Distinct values"),
-        in_parallel(describe, side.columns),
-    )
+    found = findings(side.records.table, column_uses(workspace.fields, which))
+    return [
+        Grid(f"{side.name}: {len(side):,} records, {ids}", ("Column", "Filled", "Distinct values"), rows),
+        *(Paragraph(each.text) for each in found if each.topic is not Topic.BLANKS),
+    ]

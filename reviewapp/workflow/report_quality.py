@@ -13,7 +13,7 @@ def audit_blocks(result: AuditResult) -> list[Block]:
         "Precision: links that are true matches": result.precision,
         "Recall: true matches that are linked": result.recall,
     }
-    rows: list[tuple[str, ...]] = [
+    rows = [
         (name, percent(each.value), f"{percent(each.low)} to {percent(each.high)}", percent(1 - each.value))
         for name, each in measures.items()
         if each
@@ -27,7 +27,8 @@ def audit_blocks(result: AuditResult) -> list[Block]:
 
 
 def sample_grid(result: AuditResult) -> Grid:
-    tally, totals = result.tally, {}
+    tally = result.tally
+    totals: dict[tuple[str, str], tuple[int, int, int]] = {}
     for stratum, answered, errors in zip(tally.strata, tally.answered, tally.errors, strict=True):
         key = ZONE_NAMES[Zone(stratum.zone)], "linked" if stratum.linked else "not linked"
         before = totals.get(key, (0, 0, 0))

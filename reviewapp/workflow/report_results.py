@@ -7,14 +7,21 @@ import numpy as np
 from reviewapp.matching.links import Pairs
 from reviewapp.matching.results import probability
 from reviewapp.matching.zones import ErrorCurve, Thresholds
+from reviewapp.store.decisions import Purpose
 from reviewapp.workflow import linking
+from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.report_chart import ZONE_NAMES, histogram
 from reviewapp.workflow.report_layout import Chart, Grid, Paragraph, Section, decimal, percent
 from reviewapp.workflow.workspace import Workspace
 
 _ODDS_TRIED = (1, 4, 9, 19, 99, 999)
-_VERDICTS = {"match": "Match", "nonmatch": "Non-match", "unsure": "Unsure", "disputed": "Disputed"}
-_DECIDED_BY = {
+_VERDICTS: dict[StandingVerdict, str] = {
+    "match": "Match",
+    "nonmatch": "Non-match",
+    "unsure": "Unsure",
+    "disputed": "Disputed",
+}
+_DECIDED_BY: dict[Purpose, str] = {
     "review": "Confirmed by a reviewer",
     "adjudication": "Settled by adjudication",
     "import": "Imported as a label",
@@ -124,7 +131,7 @@ def _by_decider(workspace: Workspace, links: Pairs) -> Grid:
         if linked and each.verdict == "match"
     )
     automatic = "By the model, or implied by other links" if workspace.one_file else "By the model"
-    rows: list[tuple[str, ...]] = [
+    rows = [
         (automatic, f"{len(links[0]) - counts.total():,}"),
         *((text, f"{counts[purpose]:,}") for purpose, text in _DECIDED_BY.items()),
         ("All links", f"{len(links[0]):,}"),

@@ -12,6 +12,7 @@ from reviewapp.store.sides import SideName
 from reviewapp.workflow.deciding import pairs_at
 from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.linking import index_of
+from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Pair, Workspace
 
 _LINE_LENGTH = 160
@@ -34,7 +35,8 @@ class PairRow:
 
 def visible_columns(workspace: Workspace, which: SideName) -> list[str]:
     """The columns, id included, that a list may show and a search may look in."""
-    return workspace.side(which).table.column_names
+    masked = masked_columns(workspace)
+    return [name for name in workspace.side(which).table.column_names if name not in masked]
 
 
 def leading_columns(workspace: Workspace, which: SideName) -> list[str]:

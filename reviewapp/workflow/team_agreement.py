@@ -51,11 +51,11 @@ def team_figures(answers: Iterable[Opinion], adjudicated: Mapping[KeyPair, bool]
     for answer in answers:
         by_reviewer[answer.reviewer].append(answer)
         if answer.match is not None:
-            by_pair[answer.pair].append(answer)
+            by_pair[answer.pair].append((answer.reviewer, answer.match))
     compared: dict[str, Comparisons] = {name: Counter() for name in by_reviewer}
     for verdicts in by_pair.values():
-        for own, other in permutations(verdicts, 2):
-            compared[own.reviewer][own.match, other.match] += 1
+        for (reviewer, verdict), (_, other) in permutations(verdicts, 2):
+            compared[reviewer][verdict, other] += 1
     everyone: Comparisons = sum(compared.values(), Counter())
     speeds = {name: _seconds_per_pair(own) for name, own in by_reviewer.items()}
     reviewers = tuple(

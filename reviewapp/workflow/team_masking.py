@@ -10,10 +10,11 @@ from reviewapp.errors import InputError, ProjectError
 from reviewapp.matching.settings import Field
 from reviewapp.store.team import Reveal, add_reveals
 from reviewapp.workflow import deciding
-from reviewapp.workflow.differences import Span
+from reviewapp.workflow.differences import Span, differences
 from reviewapp.workflow.workspace import Pair, Workspace
 
 SAME, DIFFERENT = "•", "×"
+LEFT_OUT = "(left out)"
 
 
 def masked_columns(workspace: Workspace) -> frozenset[str]:
@@ -52,13 +53,20 @@ def columns_of(field: Field) -> set[str]:
     return {*field.left.names, *field.left.aliases, *field.right.names, *field.right.aliases}
 
 
-def mask(text: str, differing: Iterable[Span] = ()) -> str:
-    """One symbol a character, so that the spans which mark the differences still fit."""
+def mask(left: str, right: str) -> tuple[str, str]:
+    """One symbol a character, which says only whether it differs."""
+    left_spans, right_spans = differences(left, right)
+    return _symbols(left, left_spans), _symbols(right, right_spans)
+
+
+def log_reveals(workspace: Workspace, pair: Pair, fields: Iterable[str]) -> None:
+    """On disk before the values may be shown."""
+    keys, time = workspace.keys_of(pair), deciding.now()
+    add_reveals(
+        workspace.database, [Reveal(secrets.token_hex(12), *keys, field, workspace.reviewer, time) for field in fields]
+    )
+
+
+def _symbols(text: str, differing: list[Span]) -> str:
     places = {place for start, end in differing for place in range(start, end)}
     return "".join(DIFFERENT if place in places else SAME for place in range(len(text)))
-
-
-def log_reveal(workspace: Workspace, pair: Pair, field: str) -> None:
-    """On disk before the values may be shown."""
-    reveal = Reveal(secrets.token_hex(12), *workspace.keys_of(pair), field, workspace.reviewer, deciding.now())
-    add_reveals(workspace.database, [reveal])

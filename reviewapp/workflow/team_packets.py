@@ -14,15 +14,15 @@ import pyarrow.compute as pc
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.matching.arrays import components, scramble
-from reviewapp.matching.questions import open_pairs
 from reviewapp.matching.results import Result, Scores, pair_keys
 from reviewapp.matching.settings import Settings, Tolerance
 from reviewapp.matching.zones import Zone
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.sides import Side
-from reviewapp.store.team import IssuedPair, Packet, add_packet, assigned, read_packets
-from reviewapp.workflow import deciding, linking
+from reviewapp.store.team import IssuedPair, Packet, add_packet, read_packets
+from reviewapp.workflow import deciding
 from reviewapp.workflow.creating import FilePath, create_from_sides
+from reviewapp.workflow.queue import still_open
 from reviewapp.workflow.scoring import save_result
 from reviewapp.workflow.team_masking import checked_columns, columns_of, masked_columns, with_partners
 from reviewapp.workflow.workspace import Workspace
@@ -39,17 +39,19 @@ class PacketPlan:
 def make_packets(workspace: Workspace, folder: FilePath, plan: PacketPlan, progress: Progress = SILENT) -> list[Path]:
     """Write one packet a reviewer, or none at all. Their pairs leave this project's queue."""
     reviewers = _checked_reviewers(workspace, plan)
+    workspace.sync()
     known = [*workspace.left.table.column_names, *workspace.right.table.column_names]
     left_out = with_partners(workspace, checked_columns(plan.leave_out, known))
     shares = deal(workspace.scores, _choose_pairs(workspace, plan.pairs), len(reviewers), plan.double_review)
     earlier = len(read_packets(workspace.database))
-    packets, paths = [], []
+    packets = []
+    paths: list[Path] = []
     with ExitStack() as on_failure:
         for place, (reviewer, share) in enumerate(zip(reviewers, shares, strict=True)):
             progress.step("Making packets", place / len(reviewers))
             if not len(share):
                 continue
-            number = earlier + len(packets) + 1
+            number = earlier + len(paths) + 1
             packet = Packet(secrets.token_hex(16), number, reviewer, deciding.now(), workspace.scored.run.number)
             path = _folder(folder) / _file_name(workspace, packet)
             _write_packet(workspace, path, packet, workspace.scores.take(share), left_out)
@@ -63,14 +65,6 @@ def make_packets(workspace: Workspace, folder: FilePath, plan: PacketPlan, progr
                 add_packet(workspace.database, packet, pairs)
         on_failure.pop_all()
     return paths
-
-
-def available_pairs(workspace: Workspace) -> np.ndarray:
-    """A mask over the scores: the pairs that no answer settles and no packet holds."""
-    scores = workspace.scores
-    left, right, present = workspace.numbers_of(*assigned(workspace.database))
-    is_out = linking.places(scores.left, scores.right, left[present], right[present]) >= 0
-    return open_pairs(scores, workspace.answers, workspace.link_type) & ~is_out
 
 
 def deal(scores: Scores, chosen: np.ndarray, reviewers: int, double_review: float) -> list[np.ndarray]:
@@ -111,8 +105,10 @@ def _checked_reviewers(workspace: Workspace, plan: PacketPlan) -> list[str]:
 
 def _choose_pairs(workspace: Workspace, count: int | None) -> np.ndarray:
     """Possible links first, and within each kind the pairs that teach most."""
-    available, possible = available_pairs(workspace), workspace.zones == Zone.POSSIBLE
-    chosen = np.flatnonzero(available & possible if count is None else available)
+    possible = workspace.zones == Zone.POSSIBLE
+    chosen = still_open(workspace, np.flatnonzero(possible))
+    if count is not None and count > len(chosen):
+        chosen = still_open(workspace, np.arange(len(possible)))
     if not len(chosen):
         what = "possible link" if count is None else "pair"
         raise ProjectError(f"There is nothing to share out: every {what} is answered or in a packet.")
