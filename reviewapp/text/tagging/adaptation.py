@@ -13,8 +13,7 @@ from reviewapp.text.tagging.corpus import Corpus
 from reviewapp.text.tagging.features import feature_matrix
 from reviewapp.text.tagging.words import Words
 
-# The weight of an uncorrected word beside a corrected one, and the strength of the prior that nothing changes.
-ANCHOR_WEIGHT = 0.1
+# The strength of the Gaussian prior that nothing changes.
 PRIOR = 0.3
 
 
@@ -32,23 +31,24 @@ def adapt(corpus: Corpus, scores: np.ndarray, allowed: np.ndarray) -> Adaptation
     from scipy.optimize import minimize
 
     words = Words(corpus)
-    corrected = ~allowed.all(axis=1)
+    corrected = np.asarray(~allowed.all(axis=1))
     # Other uses of a corrected word are probably wrong too, so they hold nothing in place.
-    anchors = ~np.isin(words.word, words.word[corrected & words.capital])
+    anchors = ~corrected & ~np.isin(words.word, words.word[corrected & words.capital])
     anchors &= words.capital | (np.arange(len(corpus)) % 5 == 0)
     rows = corrected | anchors
     features = feature_matrix(words)
     buckets = np.unique(features[corrected].indices)
-    features, scores = features[rows][:, buckets], scores[rows].astype(np.float32)
+    # Corrections are all errors, and so no fair sample: the more words share a feature, the less it may move.
+    freedom = (1 + features[anchors].sum(axis=0)[buckets]) ** -0.5
+    features, scores = features[rows][:, buckets] * freedom, scores[rows].astype(np.float32)
     targets = softmax(np.where(allowed[rows], scores, -np.inf), axis=1)
-    importance = np.where(corrected[rows], 1, ANCHOR_WEIGHT).astype(np.float32)[:, None]
     shape = (len(buckets), scores.shape[1])
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(scores + features @ flat.reshape(shape).astype(np.float32), axis=1)
-        gradient = features.T @ (importance * (np.exp(logs) - targets))
-        misfit = -(importance * targets * logs).sum(dtype=np.float64)
+        gradient = features.T @ (np.exp(logs) - targets)
+        misfit = -(targets * logs).sum(dtype=np.float64)
         return misfit + PRIOR * flat @ flat / 2, gradient.ravel() + PRIOR * flat
 
     fitted = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 40})
-    return Adaptation(buckets, fitted.x.reshape(shape).astype(np.float32))
+    return Adaptation(buckets, (freedom[:, None] * fitted.x.reshape(shape)).astype(np.float32))
