@@ -70,6 +70,12 @@ class Side:
         order, starts = self._rows_by_record
         return order[starts[number] : starts[number + 1]].tolist()
 
+    def first_rows(self, numbers: np.ndarray) -> np.ndarray:
+        if self.owner is None:
+            return numbers
+        order, starts = self._rows_by_record
+        return order[starts[numbers]]
+
     def values(self, number: int) -> dict[str, tuple[str, ...]]:
         """For each column but the id, the record's distinct values that are not blank."""
         rows = self.rows_of(number)

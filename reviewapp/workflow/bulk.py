@@ -36,6 +36,15 @@ class BulkPreview:
         matches = float(self.pairs.probability.sum())
         return {"match": len(self) - matches, "nonmatch": matches}.get(self.verdict, 0.0)
 
+    def describe(self) -> str:
+        kept = {"already answered": self.answered, "settled otherwise": self.settled, "in conflict": self.conflicting}
+        left_alone = ", ".join(f"{count:,} {why}" for why, count in kept.items() if count)
+        return (
+            f"Pairs to be marked {self.verdict}: {len(self):,}."
+            + f" The model expects {self.expected_wrong:,.1f} of those to be wrong." * (self.verdict != "unsure")
+            + f" Left alone: {left_alone}." * bool(left_alone)
+        )
+
 
 def preview(workspace: Workspace, indexes: np.ndarray, verdict: Answer) -> BulkPreview:
     unanswered = np.sort(indexes[answer_places(workspace)[indexes] < 0])

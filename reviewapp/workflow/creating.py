@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -39,6 +40,18 @@ def create(path: FilePath, left: Source, right: Source | None = None, progress: 
     left_side = read_source(left, "left", progress.part(0, 0.3))
     right_side = None if right is None else read_source(right, "right", progress.part(0.3, 0.6))
     return create_from_sides(path, left_side, right_side, progress.part(0.6, 1))
+
+
+@contextmanager
+def creating(path: FilePath, left: Source, right: Source | None, progress: Progress = SILENT) -> Iterator[Workspace]:
+    """`create`, for a block that goes on to match: the project is closed afterwards, and removed if the block fails."""
+    workspace = create(path, left, right, progress)
+    try:
+        with workspace:
+            yield workspace
+    except BaseException:
+        workspace.path.unlink()
+        raise
 
 
 def create_from_sides(

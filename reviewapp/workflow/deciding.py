@@ -14,6 +14,7 @@ from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.decisions import Answer, Decision, Purpose, append_decisions
 from reviewapp.store.runs import latest_run_number
 from reviewapp.store.sides import SideName, generation
+from reviewapp.workflow.ledger import KeyPair
 from reviewapp.workflow.workspace import Pair, Workspace
 
 
@@ -129,8 +130,9 @@ def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: 
         if keys[0] != left.keys[first]:
             first, second = second, first
         reviewer = entry.reviewer or workspace.reviewer
-        earlier = workspace.ledger.latest(keys, reviewer, entry.purpose)
-        drafts[keys, reviewer, entry.purpose] = Decision(
+        purpose = _purpose(workspace, keys, reviewer, entry)
+        earlier = workspace.ledger.latest(keys, reviewer, purpose)
+        drafts[keys, reviewer, purpose] = Decision(
             uid=f"{batch}-{position}",
             left_key=keys[0],
             right_key=keys[1],
@@ -140,7 +142,7 @@ def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: 
             right_hash=right_hash(second),
             verdict=entry.verdict,
             reviewer=reviewer,
-            purpose=entry.purpose,
+            purpose=purpose,
             note=entry.note,
             reason=entry.reason,
             seconds=entry.seconds,
@@ -153,6 +155,14 @@ def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: 
             replaces=earlier.uid if earlier else None,
         )
     return list(drafts.values())
+
+
+def _purpose(workspace: Workspace, keys: KeyPair, reviewer: str, entry: Entry) -> Purpose:
+    """Someone who adjudicated a pair and answers it again means to change that adjudication."""
+    ruling = workspace.ledger.latest(keys, reviewer, "adjudication")
+    return (
+        "adjudication" if entry.purpose == "review" and entry.verdict and ruling and ruling.verdict else entry.purpose
+    )
 
 
 def _revert(workspace: Workspace, action: str) -> list[Decision]:

@@ -14,7 +14,7 @@ from reviewapp.matching.results import Verdict, split_keys
 from reviewapp.store.decisions import Answer, Decision, Purpose
 
 KeyPair = tuple[int, int]
-StandingVerdict = Answer | Literal["disputed"]
+StandingVerdict = Literal[Answer, "disputed"]
 
 VERDICTS: dict[str, Verdict] = {
     "match": Verdict.MATCH,

@@ -4,7 +4,7 @@ Indexes are good until the next retrain; `showing.scored_rows` turns a screenful
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -19,14 +19,16 @@ from reviewapp.workflow.showing import has_changed, leading_columns, visible_col
 from reviewapp.workflow.text_index import folded, holding, search_words
 from reviewapp.workflow.workspace import Workspace
 
+ZONE_NAMES = [zone.name.lower() for zone in Zone]
+
 # "open" leaves out the unanswered pairs that other answers imply; "changed" is answered before a record changed.
-VerdictFilter = StandingVerdict | Literal["unanswered", "open", "answered", "changed"]
+VerdictFilter = Literal[StandingVerdict, "unanswered", "open", "answered", "changed"]
 SortKey = Literal["weight", "doubt", "verdict", "left", "right", "left_id", "right_id"]
 
 
 @dataclass(frozen=True)
 class Query:
-    zone: Zone | None = None
+    zone: Zone | Literal["link", "possible", "nonlink"] | None = None
     text: str = ""  # every word must occur somewhere in the pair's two records
     verdict: VerdictFilter | None = None
     min_weight: float | None = None
@@ -35,6 +37,17 @@ class Query:
     sort: SortKey = "weight"
     descending: bool = True
 
+    def __post_init__(self) -> None:
+        zone = self.zone.name.lower() if isinstance(self.zone, Zone) else self.zone
+        for name, value, known in (
+            ("zone", zone, ZONE_NAMES),
+            ("verdict", self.verdict, get_args(VerdictFilter)),
+            ("sort key", self.sort, get_args(SortKey)),
+            *(("agreement", agreement, tuple(Agreement)) for _, agreement in self.agreement),
+        ):
+            if value is not None and value not in known:
+                raise InputError(f"There is no {name} “{value}”. Choose from: {', '.join(known)}.")
+
 
 def zone_counts(workspace: Workspace) -> dict[Zone, int]:
     return {zone: int(np.count_nonzero(workspace.zones == np.int8(zone))) for zone in Zone}
@@ -42,7 +55,8 @@ def zone_counts(workspace: Workspace) -> dict[Zone, int]:
 
 def select(workspace: Workspace, query: Query) -> np.ndarray:
     scores = workspace.scores
-    keep = np.ones(len(scores), bool) if query.zone is None else workspace.zones == np.int8(query.zone)
+    zone = ZONE_NAMES.index(query.zone) if isinstance(query.zone, str) else query.zone
+    keep = np.ones(len(scores), bool) if zone is None else workspace.zones == np.int8(zone)
     if query.min_weight is not None:
         keep &= scores.weight >= query.min_weight
     if query.max_weight is not None:
@@ -106,5 +120,4 @@ def _ranks(workspace: Workspace, key: SortKey, indexes: np.ndarray) -> np.ndarra
     column = side.id_column if key.endswith("_id") else next(iter(leading_columns(workspace, which)), None)
     if column is None:
         return numbers
-    rows = numbers if side.owner is None else np.unique(side.owner, return_index=True)[1][numbers]
-    return folded(side, column).ranks[rows]
+    return folded(side, column).ranks[side.first_rows(numbers)]

@@ -84,13 +84,15 @@ def date_questions(workspace: Workspace, fields: tuple[Field, ...]) -> list[Date
     ]
 
 
-def set_date_order(workspace: Workspace, order: DateOrder, question: DateQuestion | None = None) -> None:
+def set_date_order(workspace: Workspace, order: DateOrder | str, question: DateQuestion | None = None) -> None:
     """Answer one question, or all that are open. Columns whose values settle their own order are left alone."""
+    if order not in tuple(DateOrder):
+        raise SettingsError(f"A date order is dmy, mdy or ymd, not {order!r}.")
     fields = {field.name: field for field in current_fields(workspace)}
     questions = [question] if question else date_questions(workspace, tuple(fields.values()))
     for each in questions:
         field = fields[each.field]
-        columns = replace(getattr(field, each.side), date_order=order)
+        columns = replace(getattr(field, each.side), date_order=DateOrder(order))
         fields[each.field] = replace(field, left=columns) if each.side == "left" else replace(field, right=columns)
     if questions:
         change_settings(workspace, replace(workspace.settings, fields=tuple(fields.values())))

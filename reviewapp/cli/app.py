@@ -1,0 +1,73 @@
+"""The `reviewapp` command."""
+
+import multiprocessing
+import sys
+from typing import Annotated
+
+import pyarrow as pa
+import typer
+
+from reviewapp.cli import clusters, link, review, settings, status, window
+from reviewapp.cli.terminal import say
+from reviewapp.errors import ReviewAppError
+
+# Typer's tracebacks would print local variables, and so records' values.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"reviewapp {version('reviewapp')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    _version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Record linkage with human review. Without a command, opens the window."""
+    if context.invoked_subcommand is None:
+        window.show_window()
+
+
+app.command()(window.demo)
+app.command("open")(window.open_project)
+app.command()(link.link)
+app.command()(status.status)
+app.command()(status.retrain)
+app.command()(status.models)
+app.command()(status.evaluate)
+app.command("next")(review.next_pairs)
+app.command()(review.pairs)
+app.command()(review.show)
+app.command()(review.label)
+app.command()(review.labels)
+app.command()(review.undo)
+app.command()(review.redo)
+app.command()(review.conflicts)
+app.add_typer(clusters.app, name="clusters")
+app.add_typer(settings.app, name="settings")
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    _keep_pandas_out()
+    try:
+        app(prog_name="reviewapp")
+    except ReviewAppError as error:
+        say(str(error), error=True)
+        sys.exit(1)
+    except MemoryError:
+        say("There is not enough memory for this job. Close other programs, or split the records.", error=True)
+        sys.exit(1)
+
+
+def _keep_pandas_out() -> None:
+    """Arrow looks for pandas once, on its first conversion. Importing it would be a fifth of a small job's time."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        pa.array([0])
+        del sys.modules["pandas"]

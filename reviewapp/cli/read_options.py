@@ -1,0 +1,72 @@
+"""The options that say how to read a table. Given once, each is for both files; given twice, for left and right."""
+
+from typing import Annotated, TypeVar
+
+import typer
+
+from reviewapp.errors import InputError
+from reviewapp.tables.table import ReadOptions
+
+T = TypeVar("T")
+
+_PANEL = "Reading the files (once for both, or twice: left, then right)"
+
+Ids = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--id", metavar="COLUMN", help="The id column; without one, rows are numbered.", rich_help_panel=_PANEL
+    ),
+]
+Encodings = Annotated[list[str] | None, typer.Option("--encoding", help="Such as cp1252.", rich_help_panel=_PANEL)]
+Separators = Annotated[
+    list[str] | None,
+    typer.Option("--separator", help="One character, or tab, semicolon, comma or bar.", rich_help_panel=_PANEL),
+]
+HeaderRows = Annotated[
+    list[int] | None,
+    typer.Option("--header-row", min=0, help="Counted from 1; 0 if there is no header.", rich_help_panel=_PANEL),
+]
+Sheets = Annotated[
+    list[str] | None, typer.Option("--sheet", help="A workbook's sheet or a database's table.", rich_help_panel=_PANEL)
+]
+Widths = Annotated[
+    list[str] | None,
+    typer.Option("--widths", help="Column widths of fixed-width text, such as 8,20,10.", rich_help_panel=_PANEL),
+]
+Quotes = Annotated[
+    list[str] | None, typer.Option("--quote", help="The quotation mark; '' for none.", rich_help_panel=_PANEL)
+]
+
+
+def for_side(values: list[T] | None, side: int) -> T | None:
+    if values and len(values) > 2:
+        raise InputError("Give a reading option once for both files, or twice: for the left, then for the right.")
+    return values[min(side, len(values) - 1)] if values else None
+
+
+def read_options(
+    side: int,
+    encoding: Encodings = None,
+    separator: Separators = None,
+    header_row: HeaderRows = None,
+    sheet: Sheets = None,
+    widths: Widths = None,
+    quote: Quotes = None,
+) -> ReadOptions:
+    """For side 0 (left) or 1 (right). An empty value leaves that side's to be detected."""
+    mark = for_side(quote, side)
+    return ReadOptions(
+        encoding=for_side(encoding, side) or None,
+        separator=for_side(separator, side) or None,
+        header_row=for_side(header_row, side),
+        sheet=for_side(sheet, side) or None,
+        widths=_widths(for_side(widths, side)),
+        quote=ReadOptions.quote if mark is None else mark,
+    )
+
+
+def _widths(text: str | None) -> tuple[int, ...] | None:
+    try:
+        return tuple(map(int, text.split(","))) if text else None
+    except ValueError:
+        raise InputError(f"Widths are whole numbers with commas between them, such as 8,20,10; not “{text}”.") from None

@@ -1,0 +1,94 @@
+"""`reviewapp status`, `retrain`, `models` and `evaluate`: how a project stands, and its models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import pyarrow as pa
+import typer
+
+from reviewapp.cli.terminal import ProjectPath, print_table, progress_bar, say
+from reviewapp.matching.zones import Zone
+from reviewapp.tables.table import Detected
+from reviewapp.workflow import linking, listings, scoring
+from reviewapp.workflow.conflicts import standing_conflicts
+from reviewapp.workflow.models import has_levelled_off
+from reviewapp.workflow.ranked_list import zone_counts
+from reviewapp.workflow.workspace import Workspace
+
+
+def status(project: ProjectPath) -> None:
+    """Show a project's sources, zones and progress."""
+    with Workspace.open(project) as workspace:
+        print_sources(workspace)
+        print_counts(workspace)
+        if workspace.scoring is None:
+            return
+        say(workspace.model.method)
+        if scoring.needs_match(workspace):
+            say("The records or the settings have changed since the last match: run `reviewapp retrain`.")
+        if has_levelled_off(workspace):
+            say("More answers have stopped changing the model.")
+        if standing_conflicts(workspace):
+            say("Some answers conflict: see `reviewapp conflicts`.")
+
+
+def retrain(project: ProjectPath) -> None:
+    """Score the pairs again, with the present settings and all the answers so far."""
+    with Workspace.open(project) as workspace:
+        with progress_bar() as progress:
+            summary = scoring.retrain(workspace, progress).summary
+        say(
+            f"Learned from {summary.answers:,} answers. Likely matches gained: {summary.gained:,}; lost: {summary.lost:,}."
+        )
+        print_counts(workspace)
+
+
+def models(
+    project: ProjectPath,
+    restore: Annotated[int | None, typer.Option(metavar="MODEL", help="Go back to this one. Answers stay.")] = None,
+) -> None:
+    """List the models that the project has had, or go back to one."""
+    with Workspace.open(project) as workspace:
+        if restore is not None:
+            with progress_bar() as progress:
+                scoring.restore(workspace, restore, progress)
+        print_table(listings.models_table(workspace))
+
+
+def evaluate(
+    project: ProjectPath,
+    known: Annotated[Path, typer.Argument(metavar="KNOWN", help="Every true pair, as left_id and right_id.")],
+) -> None:
+    """Score a project against a file of known matches."""
+    from reviewapp.workflow import evaluating
+
+    with Workspace.open(project) as workspace:
+        found = evaluating.evaluate(workspace, known)
+    sets = {"links": found.links, "best guess": found.best_guess, "links and possible links": found.within_reach}
+    measures = ("links", "false_links", "missed_links", "precision", "recall", "f1")
+    rows = [{"pairs": name} | {each: getattr(counts, each) for each in measures} for name, counts in sets.items()]
+    print_table(pa.Table.from_pylist(rows))
+    ranking = found.ranking
+    say(f"Known matches: {ranking.true_pairs:,}. Among the scored pairs: {ranking.correct.max(initial=0):,}.")
+    say(f"Ranking: maximum F1 {ranking.maximum_f1:.3f}, average precision {ranking.average_precision:.3f}.")
+    if found.unknown:
+        say(f"Left out, as they do not name two of this project's records: {found.unknown:,}.")
+
+
+def print_sources(workspace: Workspace) -> None:
+    for side in dict.fromkeys((workspace.left, workspace.right)):
+        detected = Detected(**side.origin["detected"]) if "detected" in side.origin else None
+        say(f"{side.name}: {len(side):,} records" + (f" ({detected.describe()})" if detected else ""))
+        for note in detected.notes if detected else ():
+            say(f"  {note}")
+
+
+def print_counts(workspace: Workspace) -> None:
+    if workspace.scoring is None:
+        say("Not matched yet: run `reviewapp retrain`.")
+        return
+    counts = zone_counts(workspace)
+    say(
+        f"Links: {counts[Zone.LINK]:,}. Possible links: {counts[Zone.POSSIBLE]:,}. Non-links: {counts[Zone.NONLINK]:,}."
+    )
+    say(f"Answered: {len(workspace.answers):,}. Possible links left to review: {len(linking.unreviewed(workspace)):,}.")

@@ -1,0 +1,179 @@
+"""`Project`: the workflow for scripts and notebooks, with ids in and DataFrames out."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import pandas as pd
+
+from reviewapp.errors import InputError
+from reviewapp.matching.settings import Field, Settings
+from reviewapp.progress import SILENT, Progress
+from reviewapp.tables.kinds import DateOrder
+from reviewapp.tables.reading import DETECT, ReadOptions
+from reviewapp.workflow import creating, deciding, labelling, listings, ranked_list, scoring, settings
+from reviewapp.workflow.creating import Data, FilePath, Source
+from reviewapp.workflow.evaluating import Evaluation, evaluate
+from reviewapp.workflow.identifying import RepeatedIds
+from reviewapp.workflow.pair_detail import PairDetail, pair_detail
+from reviewapp.workflow.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Project:
+    """One linkage job, kept in one file. Get one from `create` or `open`. Ids are the user's own, as text."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @classmethod
+    def create(
+        cls,
+        path: FilePath,
+        left: Data,
+        right: "Data | None" = None,
+        *,
+        id_column: str | tuple[str | None, str | None] | None = None,
+        options: ReadOptions | tuple[ReadOptions, ReadOptions] = DETECT,
+        repeated_ids: RepeatedIds = "refuse",
+        progress: Progress = SILENT,
+    ) -> Self:
+        """Read files or DataFrames into a new project; without `right`, to deduplicate `left`. Never overwrites."""
+        ids, reading = _for_both(id_column, "id_column"), _for_both(options, "options")
+        right_source = None if right is None else Source(right, ids[1], reading[1], repeated_ids)
+        return cls(creating.create(path, Source(left, ids[0], reading[0], repeated_ids), right_source, progress))
+
+    @classmethod
+    def open(cls, path: FilePath, *, reviewer: str | None = None) -> Self:
+        """Never creates. Answers are given in the name of `reviewer`, by default the login name."""
+        return cls(Workspace.open(path, reviewer))
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.path
+
+    @property
+    def workspace(self) -> Workspace:
+        """What the functions of `reviewapp.workflow` take, up to date with the file."""
+        self._workspace.sync()
+        return self._workspace
+
+    def match(self, progress: Progress = SILENT) -> None:
+        """Score the pairs without labels."""
+        scoring.match(self.workspace, progress)
+
+    def retrain(self, progress: Progress = SILENT) -> None:
+        """Score the pairs again, learning from the labels so far."""
+        scoring.retrain(self.workspace, progress)
+
+    def next_pairs(self, count: int = 10, order: str = "teach") -> pd.DataFrame:
+        """The best pairs to ask about, with their values: never one that is answered or implied."""
+        return listings.next_pairs_table(self.workspace, count, order).to_pandas()
+
+    def label(
+        self,
+        left_id: object,
+        right_id: object | None,
+        verdict: str,
+        *,
+        reviewer: str | None = None,
+        note: str | None = None,
+        reason: str | None = None,
+    ) -> None:
+        """Say "match", "nonmatch" or "unsure" of any two records. It is on disk when this returns.
+
+        `right_id=None` with "nonmatch" says that none of the record's present candidates is its partner.
+        """
+        labelling.label(self.workspace, left_id, right_id, verdict, reviewer, note, reason)
+
+    def undo(self) -> int:
+        """Take back the last step. Returns how many answers it held: 0 if there was none."""
+        return len(deciding.undo(self.workspace))
+
+    def redo(self) -> int:
+        return len(deciding.redo(self.workspace))
+
+    def labels(self) -> pd.DataFrame:
+        """The standing decisions, oldest first."""
+        return listings.labels_table(self.workspace).to_pandas()
+
+    def conflicts(self) -> pd.DataFrame:
+        """Answers that cannot all be right."""
+        return listings.conflicts_table(self.workspace).to_pandas()
+
+    def pairs(self, **filters: Any) -> pd.DataFrame:
+        """Scored pairs, best first. `zone` is the model's view; `verdict` is the human's, and wins.
+
+        `filters` are the fields of `workflow.ranked_list.Query`.
+        """
+        workspace = self.workspace
+        return listings.pairs_table(workspace, ranked_list.select(workspace, ranked_list.Query(**filters))).to_pandas()
+
+    def explain(self, left_id: object, right_id: object) -> PairDetail:
+        """Two records field by field, with the evidence for and against."""
+        workspace = self.workspace
+        return pair_detail(workspace, labelling.pair_with_ids(workspace, left_id, right_id))
+
+    def links(self, best_guess: bool = False) -> pd.DataFrame:
+        """Automatic and confirmed links; with one file, every pair inside a cluster.
+
+        `best_guess` lets the model settle the unreviewed possible links too.
+        """
+        return listings.links_table(self.workspace, best_guess).to_pandas()
+
+    def clusters(self) -> pd.DataFrame:
+        """With one file, the records that have duplicates, weakest cluster first."""
+        return listings.clusters_table(self.workspace).to_pandas()
+
+    def evaluate(self, known_matches: Data) -> Evaluation:
+        return evaluate(self.workspace, known_matches)
+
+    def models(self) -> pd.DataFrame:
+        """One row for each match or retrain."""
+        return listings.models_table(self.workspace).to_pandas()
+
+    def restore_model(self, model: int, progress: Progress = SILENT) -> None:
+        """Go back to a model listed by `models`. Every label stays."""
+        scoring.restore(self.workspace, model, progress)
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """The column pairing in use, or proposed."""
+        return settings.current_fields(self.workspace)
+
+    def configure(self, **changes: Any) -> None:
+        """Change fields of `Settings`. A new `tolerance` applies at once; the rest at the next match or retrain."""
+        settings.change_settings(self.workspace, replace(self.settings, **changes))
+
+    def set_date_order(self, order: DateOrder | str) -> None:
+        """Say how to read the date columns whose values do not settle it: "dmy", "mdy" or "ymd"."""
+        settings.set_date_order(self.workspace, order)
+
+    def save_settings(self, path: FilePath) -> None:
+        """Write the settings and the model as JSON, for `load_settings` on other files."""
+        settings.save_setup(self.workspace, path)
+
+    def load_settings(self, path: FilePath) -> None:
+        settings.use_setup(self.workspace, settings.read_setup(path))
+
+
+def _for_both(value: T | tuple[T, T], name: str) -> tuple[T, T]:
+    if not isinstance(value, tuple | list):
+        return value, value
+    if len(value) != 2:
+        raise InputError(f"{name} is one value for both sides, or a (left, right) pair.")
+    return value[0], value[1]
