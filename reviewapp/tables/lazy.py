@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 
 from reviewapp.progress import Progress
@@ -16,6 +17,10 @@ _PIECE_CELLS = 1_000_000
 class LazyTable:
     rows: int
     slice: Callable[[int, int], pa.Table]  # (first row, at most this many), as `pa.Table.slice`
+
+    @classmethod
+    def of(cls, table: pa.Table) -> Self:
+        return cls(table.num_rows, table.slice)
 
     @cached_property
     def schema(self) -> pa.Schema:
@@ -31,3 +36,30 @@ class LazyTable:
     def tuples(self, progress: Progress) -> Iterator[tuple[Any, ...]]:
         for piece in self.pieces(progress):
             yield from zip(*(column.to_pylist() for column in piece.columns), strict=True)
+
+
+class RowPicker:
+    """Takes rows from a table of many chunks. `pa.Table.take` would first copy the whole table, on every call."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self._empty = table[:0]
+        self._batches = table.to_batches()
+        self._starts = np.cumsum([0, *map(len, self._batches)])
+
+    def take(self, rows: np.ndarray) -> pa.Table:
+        """Row -1 is all nulls."""
+        order = np.argsort(rows)
+        rising = rows[order]
+        cuts = np.searchsorted(rising, self._starts)
+        parts = [
+            self._batches[index].take(pa.array(rising[cuts[index] : cuts[index + 1]] - self._starts[index]))
+            for index in np.flatnonzero(np.diff(cuts))
+        ]
+        place = np.empty(len(rows), np.int64)
+        place[order] = np.arange(len(rows)) - cuts[0]
+        return pa.Table.from_batches(parts, self._empty.schema).take(nullable(place))
+
+
+def nullable(indexes: np.ndarray) -> pa.Array:
+    """Indexes for Arrow's `take`, in which a negative one gives null."""
+    return pa.array(indexes, mask=indexes < 0)

@@ -33,7 +33,7 @@ def write_table(table: pa.Table | LazyTable, path: str | os.PathLike[str], progr
     """Columns may hold text or numbers, and nulls. An existing file is replaced."""
     path = Path(path)
     check_suffix(path)
-    lazy = table if isinstance(table, LazyTable) else LazyTable(table.num_rows, table.slice)
+    lazy = table if isinstance(table, LazyTable) else LazyTable.of(table)
     with atomic_file(path) as file:
         _WRITERS[path.suffix.lower()](lazy, file, path, progress)
 

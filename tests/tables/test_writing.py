@@ -48,7 +48,7 @@ def test_xlsx_holds_formulas_as_text(tmp_path, monkeypatch, cells_in_memory):
     table = column_of(FORMULAS + AWKWARD, "=A1")
     write_table(table, tmp_path / "out.xlsx")
     assert read_table(tmp_path / "out.xlsx").data == table
-    assert os.listdir(tmp_path) == ["out.xlsx"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "out.xlsx"]
 
 
 @pytest.mark.parametrize("value", ["x" * 32_768, "😀" * 16_384], ids=["letters", "two-unit characters"])

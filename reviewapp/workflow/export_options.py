@@ -1,0 +1,87 @@
+"""What can be exported, and the choices that shape it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeVar
+
+from reviewapp.errors import InputError
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class ExportKind(StrEnum):
+    LINKED = "linked"
+    CROSSWALK = "crosswalk"
+    UNMATCHED = "unmatched"
+    ENTITIES = "entities"
+    MERGED = "merged"
+    PAIRS = "pairs"
+    DECISIONS = "decisions"
+    CHANGES = "changes"
+    ID_MAP = "id-map"
+
+
+# For each kind: its title, and what one row is.
+DESCRIPTIONS = {
+    ExportKind.LINKED: ("Linked table", "Linked records together, with how each link was made."),
+    ExportKind.CROSSWALK: ("Id crosswalk", "The ids that belong together, without the records' values."),
+    ExportKind.UNMATCHED: ("Unmatched records", "The records that are linked to no other."),
+    ExportKind.ENTITIES: ("Source with entity ids", "The source rows in their own order, each with its entity's id."),
+    ExportKind.MERGED: ("Merged records", "One row for each entity, with the best value of each column."),
+    ExportKind.PAIRS: ("Scored pairs", "Every pair that was kept, with its weight, zone and verdict."),
+    ExportKind.DECISIONS: ("Decision log", "Every answer, change of mind and undo, in order."),
+    ExportKind.CHANGES: ("Changed links", "The links that are new, lost or changed since the last refresh."),
+    ExportKind.ID_MAP: ("Old-to-new entity ids", "Where the entities of earlier exports went after merges and splits."),
+}
+
+
+class Rows(StrEnum):
+    MATCHED = "matched"
+    LEFT = "left"  # all of the left
+    ALL = "all"
+
+
+class Sides(StrEnum):
+    BOTH = "both"
+    LEFT = "left"
+    RIGHT = "right"
+
+
+class MergeRule(StrEnum):
+    MOST_COMMON = "most-common"
+    LEFT = "left"
+    RIGHT = "right"
+    LONGEST = "longest"
+    MOST_RECENT = "most-recent"
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """Each choice may be given as its text, such as `kind="crosswalk"`."""
+
+    kind: ExportKind = ExportKind.LINKED
+    rows: Rows | None = None  # linked and crosswalk; None: matched rows with two files, all rows with one
+    side: Sides = Sides.BOTH  # unmatched and entities
+    best_guess: bool = False  # let the model settle the possible links that nobody has reviewed
+    rule: MergeRule = MergeRule.MOST_COMMON  # merged: for the columns that `rules` does not name
+    rules: Mapping[str, MergeRule] = field(default_factory=dict)
+    date_column: str | None = None  # merged: what "most recent" goes by
+
+    def __post_init__(self) -> None:
+        parsed = {
+            "kind": _parse(ExportKind, self.kind, "kind of export"),
+            "rows": None if self.rows is None else _parse(Rows, self.rows, "choice of rows"),
+            "side": _parse(Sides, self.side, "side"),
+            "rule": _parse(MergeRule, self.rule, "merge rule"),
+            "rules": {column: _parse(MergeRule, rule, "merge rule") for column, rule in self.rules.items()},
+        }
+        for name, value in parsed.items():
+            object.__setattr__(self, name, value)
+
+
+def _parse(choices: type[Choice], text: str, what: str) -> Choice:
+    try:
+        return choices(text)
+    except ValueError:
+        raise InputError(f"“{text}” is not a {what}. Choose one of: {', '.join(choices)}.") from None

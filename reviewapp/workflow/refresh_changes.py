@@ -1,0 +1,138 @@
+"""The links that are new, lost or changed since the latest refresh."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from reviewapp.errors import ProjectError
+from reviewapp.store.refresh import Baseline, Round, read_baseline, read_round
+from reviewapp.store.sides import SideName
+from reviewapp.workflow import deciding, linking
+from reviewapp.workflow.export_linkage import weight_columns
+from reviewapp.workflow.workspace import Pair, Workspace
+
+CHANGES = ("new", "lost", "changed")
+_CAUSES = ("record removed", "record added", "record changed", "answered", "other partner", "rescored")
+_NO_KEYS = np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class LinkChanges:
+    table: pa.Table  # change, cause, left_id, right_id, weight, probability, verdict
+    left: np.ndarray  # record numbers; -1 for a record that was removed
+    right: np.ndarray
+
+    def counts(self) -> dict[str, int]:
+        found = {each["values"]: each["counts"] for each in self.table["change"].value_counts().to_pylist()}
+        return {change: found.get(change, 0) for change in CHANGES}
+
+    def pairs(self) -> list[Pair]:
+        """Those that can be reviewed, because both records are still here."""
+        present = (self.left >= 0) & (self.right >= 0)
+        return list(zip(self.left[present].tolist(), self.right[present].tolist(), strict=True))
+
+    def describe(self) -> str:
+        return "Links since the refresh: {new:,} new, {lost:,} lost, {changed:,} changed.".format(**self.counts())
+
+
+def baseline_for(workspace: Workspace, which: SideName, changed_keys: np.ndarray) -> Baseline:
+    """What to compare with after one side is refreshed. Refreshing the left and then the right is one round."""
+    generation = workspace.generation + 1
+    earlier = read_baseline(workspace.database)
+    if earlier and (which not in earlier.round.sides or _awaits_match(workspace)):
+        changed = earlier.changed_keys | {which: np.union1d(earlier.changed_keys.get(which, _NO_KEYS), changed_keys)}
+        return Baseline(replace(earlier.round, sides=list(changed), generation=generation), earlier.links, changed)
+    first_new = {"left": workspace.left.next_key, "right": workspace.right.next_key}
+    return Baseline(Round(deciding.now(), [which], first_new, generation), _links(workspace), {which: changed_keys})
+
+
+def was_refreshed(workspace: Workspace) -> bool:
+    return read_round(workspace.database) is not None
+
+
+def require_match(workspace: Workspace) -> None:
+    """Scores from before a refresh could link records that are no longer alike."""
+    if _awaits_match(workspace):
+        raise ProjectError("The records were refreshed but have not been matched since. Match them first.")
+
+
+def link_changes(workspace: Workspace) -> LinkChanges:
+    """New links, then lost ones, then changed ones: those that hold though a record's values changed."""
+    baseline = read_baseline(workspace.database)
+    if baseline is None:
+        raise ProjectError("No source of this project has been refreshed, so no links have changed.")
+    require_match(workspace)
+    before, after = baseline.links, _links(workspace)
+    lasting = linking.places(*_keys(after), *_keys(before)) >= 0
+    parts = [
+        after.filter(~lasting),
+        before.filter(linking.places(*_keys(before), *_keys(after)) < 0),
+        after.filter(lasting & _has_changed_record(workspace, baseline, after)),
+    ]
+    links = pa.concat_tables(parts)
+    change = np.repeat(np.arange(len(CHANGES)), [part.num_rows for part in parts])
+    left, right, _ = workspace.numbers_of(*_keys(links))
+    standings = [
+        workspace.ledger.standing.get(keys) for keys in zip(*(each.tolist() for each in _keys(links)), strict=True)
+    ]
+    answered = np.array([bool(each and each.decision.time > baseline.round.time) for each in standings], bool)
+    scores = workspace.scores
+    columns = {
+        "change": pa.array(CHANGES).take(change),
+        "cause": _causes(workspace, baseline, links, change, answered),
+        "left_id": links["left_id"],
+        "right_id": links["right_id"],
+        **weight_columns(workspace, linking.places(left, right, scores.left, scores.right)),
+        "verdict": pa.array([each and each.verdict for each in standings], pa.string()),
+    }
+    return LinkChanges(pa.table(columns), left, right)
+
+
+def _causes(
+    workspace: Workspace, baseline: Baseline, links: pa.Table, change: np.ndarray, answered: np.ndarray
+) -> pa.Array:
+    (left, right), first_new = _keys(links), baseline.round.first_new_keys
+    is_new, is_lost = change == CHANGES.index("new"), change == CHANGES.index("lost")
+    swapped = np.zeros(len(change), bool)
+    for keys in (left, right):
+        swapped |= np.isin(keys, np.intersect1d(keys[is_new], keys[is_lost]))
+    tests = [
+        ~workspace.numbers_of(left, right)[2],
+        (left >= first_new["left"]) | (right >= first_new["right"]),
+        _has_changed_record(workspace, baseline, links),
+        answered,
+        swapped,
+    ]
+    return pa.array(_CAUSES).take(np.select(tests, range(len(tests)), len(tests)))
+
+
+def _has_changed_record(workspace: Workspace, baseline: Baseline, links: pa.Table) -> np.ndarray:
+    left, right = _keys(links)
+    changed_left = baseline.changed_keys.get("left", _NO_KEYS)
+    changed_right = changed_left if workspace.one_file else baseline.changed_keys.get("right", _NO_KEYS)
+    return np.isin(left, changed_left) | np.isin(right, changed_right)
+
+
+def _links(workspace: Workspace) -> pa.Table:
+    left, right = linking.links(workspace) if workspace.scoring else (_NO_KEYS, _NO_KEYS)
+    if workspace.one_file:
+        in_order = workspace.left.keys[left] < workspace.left.keys[right]
+        left, right = np.where(in_order, left, right), np.where(in_order, right, left)
+    return pa.table(
+        {
+            "left_key": workspace.left.keys[left],
+            "right_key": workspace.right.keys[right],
+            "left_id": workspace.left.ids.take(left),
+            "right_id": workspace.right.ids.take(right),
+        }
+    )
+
+
+def _keys(links: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    return np.asarray(links["left_key"]), np.asarray(links["right_key"])
+
+
+def _awaits_match(workspace: Workspace) -> bool:
+    latest = read_round(workspace.database)
+    return bool(latest and workspace.scoring and workspace.scoring.run.generation < latest.generation)
