@@ -4,10 +4,10 @@ import multiprocessing
 import sys
 from typing import Annotated
 
-import pyarrow as pa
 import typer
 
 from reviewapp.cli import clusters, link, review, settings, status, window
+from reviewapp.cli.startup import keep_pandas_from_arrow
 from reviewapp.cli.terminal import say
 from reviewapp.errors import ReviewAppError
 
@@ -54,7 +54,7 @@ app.add_typer(settings.app, name="settings")
 
 def main() -> None:
     multiprocessing.freeze_support()
-    _keep_pandas_out()
+    keep_pandas_from_arrow()
     try:
         app(prog_name="reviewapp")
     except ReviewAppError as error:
@@ -63,11 +63,3 @@ def main() -> None:
     except MemoryError:
         say("There is not enough memory for this job. Close other programs, or split the records.", error=True)
         sys.exit(1)
-
-
-def _keep_pandas_out() -> None:
-    """Arrow looks for pandas once, on its first conversion. Importing it would be a fifth of a small job's time."""
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        pa.array([0])
-        del sys.modules["pandas"]

@@ -1,6 +1,8 @@
 """Matching and retraining: run the project's engine on the answers so far, and keep the result as a run."""
 
+from bisect import bisect_right
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -54,9 +56,10 @@ def needs_match(workspace: Workspace) -> bool:
 
 
 def untrained_answers(workspace: Workspace) -> int:
-    """Decisions that the present model has not seen."""
-    ledger = workspace.ledger
-    return ledger.last_sequence - min(workspace.scored.run.last_decision, ledger.last_sequence)
+    """Decisions that the present model has not seen. After `restore`, only those made since."""
+    decisions, run = workspace.ledger.decisions, workspace.scored.run
+    unseen = decisions[bisect_right(decisions, run.last_decision, key=attrgetter("sequence")) :]
+    return sum(each.purpose != "audit" and (run.restores is None or each.time > run.time) for each in unseen)
 
 
 def save_result(
