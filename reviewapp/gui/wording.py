@@ -1,6 +1,23 @@
-"""Numbers as the window says them."""
+"""Numbers, zones and verdicts as the window says them. Each colour comes with a sign or a word."""
 
 import math
+from datetime import datetime
+
+from reviewapp.gui.theme import Tone
+from reviewapp.matching.zones import Zone
+from reviewapp.workflow.showing import PairRow
+
+VERDICTS: dict[str, tuple[str, Tone]] = {
+    "match": ("✓ Match", "good"),
+    "nonmatch": ("✕ Non-match", "bad"),
+    "unsure": ("? Unsure", "warning"),
+    "disputed": ("! Disputed", "warning"),
+}
+ZONES: dict[Zone, tuple[str, Tone]] = {
+    Zone.NONLINK: ("Non-link", "bad"),
+    Zone.POSSIBLE: ("Possible link", "warning"),
+    Zone.LINK: ("Link", "good"),
+}
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -25,3 +42,19 @@ def duration(seconds: float) -> str:
     if minutes < 1:
         return "under a minute"
     return f"about {counted(minutes, 'minute')}" if minutes < 90 else f"about {minutes / 60:,.1f} hours"
+
+
+def local_time(iso_time: str) -> str:
+    return f"{datetime.fromisoformat(iso_time).astimezone():%Y-%m-%d %H:%M}"
+
+
+def model_view(row: PairRow) -> str:
+    """What the model makes of a pair, in a few characters."""
+    return "not scored" if row.probability is None else chance(row.probability)
+
+
+def standing(row: PairRow, hide_scores: bool = False) -> str:
+    """A pair's verdict if it has one, and otherwise its chance of being a match."""
+    if row.verdict:
+        return VERDICTS[row.verdict][0]
+    return "" if hide_scores else model_view(row)

@@ -58,14 +58,16 @@ def confirm(parent: QWidget, title: str, text: str, accept: str, on_accept: Call
     dialog.open()
 
 
-def tell(parent: QWidget, title: str, text: str, details: str = "") -> None:
+def tell(parent: QWidget, title: str, text: str, details: str = "") -> Dialog:
     items: list[Item] = [label(text, wrap=True)]
     if details:
         box = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         box.setPlainText(details)
         box.setAccessibleName("Technical details")
         items.append(box)
-    Dialog(parent, title, *items).open()
+    dialog = Dialog(parent, title, *items)
+    dialog.open()
+    return dialog
 
 
 def ask_open_path(parent: QWidget, title: str, file_types: str = "") -> Path | None:
@@ -78,8 +80,14 @@ def ask_open_paths(parent: QWidget, title: str, file_types: str = "") -> list[Pa
 
 
 def ask_save_path(parent: QWidget, title: str, suggestion: Path, file_types: str = "") -> Path | None:
+    """A name typed without a suffix gets that of `suggestion`."""
     name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), file_types)
-    return Path(name) if name else None
+    if not name or Path(name).suffix:
+        return Path(name) if name else None
+    # The dialog asked before replacing the name as typed, but not this one.
+    if (path := Path(name + suggestion.suffix)).exists():
+        return ask_save_path(parent, title, path, file_types)
+    return path
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from reviewapp.gui.theme import colour
-from reviewapp.gui.wording import signed
+from reviewapp.gui.wording import ZONES, signed
 
 BINS = 80
 WIDEST_WEIGHT = 40.0  # heavier pairs are drawn in the end bins: nothing out there is in doubt
@@ -103,10 +103,9 @@ class Histogram(QWidget):
     def _zones(self) -> list[tuple[QRectF, str, str]]:
         plot = self._plot()
         edges = [plot.left(), *map(self.x_of, self.lines), plot.right()]
-        names = [("Non-links", "bad"), ("Possible links", "warning"), ("Links", "good")]
         return [
-            (QRectF(edges[place], plot.top(), edges[place + 1] - edges[place], plot.height()), name, tone)
-            for place, (name, tone) in enumerate(names)
+            (QRectF(edges[place], plot.top(), edges[place + 1] - edges[place], plot.height()), f"{name}s", tone)
+            for place, (name, tone) in ZONES.items()
         ]
 
     def _paint_zones(self, painter: QPainter) -> None:

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFormLayout,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from reviewapp.gui.widgets.controls import label
 
@@ -36,16 +46,35 @@ def form(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
     return layout
 
 
+def splitter(*shares: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
+    """Panels whose border the user can drag."""
+    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal, handleWidth=GAP)
+    widget.setChildrenCollapsible(False)
+    for panel, _ in shares:
+        widget.addWidget(panel)
+    widget.setSizes([100 * share for _, share in shares])  # far above any minimum, so that they are kept in ratio
+    return widget
+
+
 def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def tabs(pages: Mapping[str, QLayout]) -> QTabWidget:
+    widget = QTabWidget()
+    widget.setAccessibleName(" and ".join(pages))
+    for title, layout in pages.items():
+        layout.setContentsMargins(0, GAP, 0, 0)
+        widget.addTab(holder(layout), title)
+    return widget
+
+
+def scrolling(content: QWidget, *, focusable: bool = False) -> QScrollArea:
     """`content` at the size of the area, scrolling only where it cannot shrink to fit."""
     area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus if focusable else Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
 

@@ -1,12 +1,13 @@
 """Cards, figures, inline messages and empty states."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from reviewapp.gui import theme
-from reviewapp.gui.widgets.controls import button, label, paragraph, restyle
+from reviewapp.gui.widgets.controls import ButtonRole, button, label, paragraph, restyle
 from reviewapp.gui.widgets.layouts import STRETCH, Item, clear, column, row
 
 Offers = Mapping[str, Callable[[], object]]
@@ -15,8 +16,9 @@ Offers = Mapping[str, Callable[[], object]]
 TONE_SIGNS: dict[theme.Tone, str] = {"info": "ℹ", "good": "✓", "warning": "⚠", "bad": "✕"}
 
 
-def page_heading(title: str, purpose: str, *controls: Item) -> QVBoxLayout:
-    return column(row(label(title, "title"), STRETCH, *controls), paragraph(purpose), gap=0)
+def page_heading(title: str, purpose: str | QLabel, *controls: Item) -> QHBoxLayout:
+    words = column(label(title, "title"), paragraph(purpose) if isinstance(purpose, str) else purpose, gap=0)
+    return row((words, 1), *controls)
 
 
 class Card(QFrame):
@@ -51,6 +53,7 @@ class Banner(QFrame):
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._said: object = None
         self._sign = label(role="strong")
         self._message = label(wrap=True)
         self._offers = row()
@@ -61,14 +64,21 @@ class Banner(QFrame):
 
     def say(self, text: str, tone: theme.Tone = "info", offers: Offers | None = None) -> None:
         """Show `text`; empty text hides the banner."""
+        self._acts = dict(offers or {})
+        if (said := (text, tone, list(self._acts))) == self._said:
+            return
+        self._said = said
         restyle(self, "tone", tone)
         self._sign.setText(TONE_SIGNS[tone])
         self._message.setText(text)
         self.setAccessibleDescription(text)
         clear(self._offers)
-        for name, act in (offers or {}).items():
-            self._offers.addWidget(button(name, act))
+        for name in self._acts:
+            self._offers.addWidget(button(name, partial(self._take_up, name)))
         self.setVisible(bool(text))
+
+    def _take_up(self, offer: str) -> None:
+        self._acts[offer]()
 
     def text(self) -> str:
         return self._message.text()
@@ -77,8 +87,11 @@ class Banner(QFrame):
 class EmptyState(QWidget):
     """Stands in for content that is absent or finished: why, and what to do next."""
 
-    def __init__(self, icon: str, title: str = "", text: str = "", offers: Offers | None = None) -> None:
+    def __init__(
+        self, icon: str, title: str = "", text: str = "", offers: Offers | None = None, first: ButtonRole = "primary"
+    ) -> None:
         super().__init__()
+        self._first = first
         picture = QLabel()
         picture.setPixmap(theme.icon(icon, "faint").pixmap(48, 48))
         self.title = label(role="title", wrap=True)
@@ -95,4 +108,4 @@ class EmptyState(QWidget):
         self.text.setText(text)
         clear(self._offers)
         for place, (name, act) in enumerate((offers or {}).items()):
-            self._offers.addWidget(button(name, act, "" if place else "primary"))
+            self._offers.addWidget(button(name, act, "" if place else self._first))

@@ -1,7 +1,7 @@
 """A waterfall chart, painted a step at a time so that each bar can stand beside the field it comes from."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -18,7 +18,7 @@ class Waterfall:
 
     def __init__(self, weights: Sequence[float]) -> None:
         ends = [0.0, *accumulate(weights)]
-        self._steps = [*zip(ends, ends[1:], strict=False), (0.0, ends[-1])]
+        self._steps = [*pairwise(ends), (0.0, ends[-1])]
         self._low, self._high = min(*ends, -1.0), max(*ends, 1.0)
 
     def paint_step(self, painter: QPainter, step: int, cell: QRectF, text_top: float) -> None:

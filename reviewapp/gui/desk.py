@@ -1,0 +1,124 @@
+"""An open project as the pages share it: the workspace, the review, and the jobs that keep its scores up to date."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+
+from reviewapp.gui.jobs import Jobs
+from reviewapp.workflow import related, scoring
+from reviewapp.workflow.review import Review
+from reviewapp.workflow.workspace import Pair, Scoring, Workspace
+
+ANSWERS_PER_RETRAIN = 10
+_LEARNING = "learn_while_reviewing"
+
+Then = Callable[[], object] | None
+
+
+class Desk(QObject):
+    changed = Signal()  # decisions, scores or settings
+    indexed = Signal()
+    said = Signal(str)
+    page_wanted = Signal(str)
+    _read = Signal(object, object)
+
+    def __init__(self, workspace: Workspace, jobs: Jobs) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.jobs = jobs
+        self.review = Review(workspace)
+        self.is_scoring = False
+        self._closed = False
+        self._answers = workspace.answers
+        self._unlearned = scoring.untrained_answers(workspace) if workspace.scoring else 0
+        self._reader = ThreadPoolExecutor(1)
+        self._read.connect(self._take_in, Qt.ConnectionType.QueuedConnection)
+        self._indexed = self._reader.submit(related.prepare_search, workspace)
+        self._indexed.add_done_callback(lambda _: self.indexed.emit())
+
+    def close(self) -> None:
+        self._closed = True
+        self.jobs.leave_project()
+        self._reader.shutdown()
+        self.workspace.close()
+
+    @property
+    def learning(self) -> bool:
+        """Whether answers start a retrain by themselves."""
+        return not self.workspace.is_packet and self.workspace.database.fact(_LEARNING, True)
+
+    @property
+    def is_indexed(self) -> bool:
+        """Whether looking through all the records is quick yet."""
+        return self._indexed.done()
+
+    def set_learning(self, on: bool) -> None:
+        self.workspace.database.set_fact(_LEARNING, on)
+
+    def say(self, text: str) -> None:
+        self.said.emit(text)
+
+    def go_to(self, page: str) -> None:
+        self.page_wanted.emit(page)
+
+    def show_pair(self, left: int, right: int) -> None:
+        pair: Pair = (left, right)
+        self.review.go_to(pair)
+        self.go_to("Review")
+
+    def run(self, title: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        """Run `function(workspace, *arguments)` in the worker process. The options are those of `Jobs.submit`."""
+        self.jobs.submit(title, function, *arguments, workspace=self.workspace, **options)
+
+    def answered(self) -> None:
+        """Call after writing decisions. Every few answers, the model learns from them in the background."""
+        before, self._answers = self._answers, self.workspace.answers
+        if not np.array_equal(before.verdict, self._answers.verdict):
+            self._unlearned += max(abs(len(self._answers) - len(before)), 1)
+        self.changed.emit()
+        self._learn_if_due()
+
+    def rescore(self, then: Then = None, *, blocking: bool = False) -> None:
+        """Match, learning from the answers so far."""
+        title = "Finding matches" if blocking or not len(self._answers) else "Learning from the answers"
+        self._score(title, scoring.retrain, then=then, blocking=blocking)
+
+    def restore(self, run_number: int) -> None:
+        """Go back to an earlier model, and stay there until learning is turned on again."""
+        self.set_learning(False)
+        self._score("Going back to an earlier model", scoring.restore, run_number)
+
+    def reload(self, then: Then = None) -> None:
+        """Catch up with what another process wrote. The scores are read on a thread; the pair on screen stays."""
+        self._reader.submit(self.workspace.read_scoring).add_done_callback(lambda read: self._read.emit(read, then))
+
+    def _learn_if_due(self) -> None:
+        if self._unlearned >= ANSWERS_PER_RETRAIN and not self.is_scoring and self.learning:
+            self.rescore()
+
+    def _score(
+        self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None, blocking: bool = False
+    ) -> None:
+        def loaded() -> None:
+            self.is_scoring = False
+            if then:
+                then()
+            self._learn_if_due()
+
+        def failed(error: Exception) -> None:
+            self.is_scoring = False
+            self.jobs.failed.emit(error)
+
+        self._unlearned, self.is_scoring = 0, True
+        self.run(title, function, *arguments, done=lambda _: self.reload(loaded), failed=failed, blocking=blocking)
+
+    def _take_in(self, read: Future[Scoring | None], then: Then) -> None:
+        if self._closed:
+            return
+        self.workspace.sync(read.result())
+        self.changed.emit()
+        if then:
+            then()

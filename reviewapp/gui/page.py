@@ -1,0 +1,25 @@
+"""What every page of an open project has in common."""
+
+from PySide6.QtWidgets import QWidget
+
+from reviewapp.gui.commands import Handlers
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.widgets.layouts import PAGE_MARGIN, Item, column
+
+
+class Page(QWidget):
+    """Built when first visited. It shows the workflow's state and passes on what the user does; it decides nothing."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    def lay_out(self, *items: Item) -> None:
+        self.setLayout(column(*items, gap=10, margin=PAGE_MARGIN))
+
+    def refresh(self) -> None:
+        """Called when the page is shown, and on every change to the project while it is."""
+
+    def handlers(self) -> Handlers:
+        """The commands that this page answers to. Asked again after each `refresh`."""
+        return {}

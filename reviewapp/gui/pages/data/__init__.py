@@ -1,0 +1,1 @@
+"""The Data page: what the files hold, and how they are compared."""

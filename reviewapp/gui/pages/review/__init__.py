@@ -1,0 +1,1 @@
+"""The Review page: the list, the pair, and the records around it."""

@@ -1,0 +1,220 @@
+"""The Review page, where a clerk spends the day. It passes each key to `workflow.review` and shows what follows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QShortcut, QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from reviewapp.gui import preferences
+from reviewapp.gui.commands import Command, Handlers
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.page import Page
+from reviewapp.gui.pages.review import related
+from reviewapp.gui.pages.review.conflict_dialog import settle_conflict
+from reviewapp.gui.pages.review.pair_card import PairCard
+from reviewapp.gui.pages.review.pair_list import PairList
+from reviewapp.gui.pages.review.progress_strip import ProgressStrip
+from reviewapp.gui.widgets.answer_bar import AnswerBar
+from reviewapp.gui.widgets.layouts import column, holder, splitter
+from reviewapp.gui.widgets.panels import Banner, EmptyState
+from reviewapp.gui.wording import VERDICTS, counted
+from reviewapp.store.decisions import Answer
+from reviewapp.workflow.conflicts import Conflict, standing_conflicts
+from reviewapp.workflow.pace import ReviewProgress
+from reviewapp.workflow.pair_detail import FieldRow, PairDetail, pair_detail, reveal
+from reviewapp.workflow.queue import Order
+from reviewapp.workflow.team_merging import packet_statuses
+from reviewapp.workflow.workspace import Pair
+
+
+class ReviewPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.review = desk.review
+        self.detail: PairDetail | None = None
+        self.hide_scores = preferences.HIDE_SCORES.get()
+        self._conflicts: list[Conflict] = []
+        self._revealed: dict[str, FieldRow] = {}
+        self.list = PairList(desk)
+        self.progress = ProgressStrip(self.review, self._set_order)
+        self.notice = Banner("Notice")
+        self.card = PairCard(desk, self._withdraw)
+        self.answers = AnswerBar(self._answer, self._skip)
+        self.related = related.RelatedPanel(desk)
+        self.finished = EmptyState("done")
+        self._work: QSplitter = splitter(
+            (holder(column((self.card, 1), self.answers)), 74), (self.related, 26), vertical=True
+        )
+        self._states = QStackedWidget()
+        self._states.addWidget(self._work)
+        self._states.addWidget(self.finished)
+        main = holder(column(self.progress, self.notice, (self._states, 1)))
+        self.setLayout(column(splitter((self.list, 23), (main, 77)), margin=10))
+        self.setFocusProxy(self.card.view)
+
+        self.list.went.connect(desk.changed)
+        self.card.view.reveal_wanted.connect(self._reveal)
+        self.related.picked.connect(self._pick)
+        self.related.opened.connect(self._open)
+        self.related.none_wanted.connect(self._none_of_these)
+        self.answers.note.returnPressed.connect(self._keep_remarks)
+        self.answers.reason.on_choice(self._keep_remarks)
+        QShortcut("Esc", self).activated.connect(self.card.view.setFocus)
+
+    def refresh(self) -> None:
+        pair, before = self.review.current, self.detail
+        self.detail = pair_detail(self.desk.workspace, pair) if pair else None
+        if not (before and before.row.pair == pair):
+            self._revealed = {}
+        self._states.setCurrentWidget(self._work if pair else self.finished)
+        progress = self.progress.refresh()
+        if self.detail:
+            self.card.show_pair(self._with_revealed(self.detail), self.hide_scores)
+            self.related.show_around(self.detail.row, self.hide_scores)
+            # A retrain that lands while a note is being typed must leave it be.
+            if not before or (before.row.pair, before.decision) != (pair, self.detail.decision):
+                self.answers.show_remarks(self.detail.decision)
+        else:
+            self._show_finished(progress)
+        self._show_notice(progress)
+        following = self.review.is_following
+        self.list.hide_scores = self.hide_scores
+        # A pair's place in the list would give its score away.
+        self.list.refresh(
+            pair if following or not self.hide_scores else None, following or self.review.order is Order.CLEAR
+        )
+
+    def handlers(self) -> Handlers:
+        always: Handlers = {
+            Command.NEXT: partial(self.list.items.step, +1),
+            Command.PREVIOUS: partial(self.list.items.step, -1),
+            Command.QUEUE: lambda: self._set_order(self.review.order),
+            Command.ORDER: lambda: self._set_order(Order.CLEAR if self.review.order is Order.TEACH else Order.TEACH),
+            Command.SEARCH: self._search,
+            Command.FILTER: self.list.ask_filters,
+            Command.NEXT_ZONE: self.list.next_zone,
+            Command.BULK: self.list.ask_bulk,
+            Command.LIST: lambda: self.list.setHidden(not self.list.isHidden()),
+            Command.SCORES: self._switch_scores,
+        }
+        on_a_pair: dict[Command, Callable[[], object]] = {
+            Command.RIVALS: partial(self.related.focus_tab, related.RIVALS),
+            Command.HOUSEHOLD: partial(self.related.focus_tab, related.HOUSEHOLD),
+            Command.FIND_PARTNER: partial(self.related.focus_tab, related.SEARCH),
+            Command.NONE_OF_THESE: self._none_of_these,
+            Command.COPY: self.card.view.copy,
+        }
+        if self.detail and any(each.masked for each in (*self.detail.fields, *self.detail.others)):
+            on_a_pair[Command.REVEAL] = self._reveal
+        return {**always, **on_a_pair, **self.answers.handlers} if self.detail else always
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._conflicts = standing_conflicts(self.desk.workspace)
+        self._show_notice(self.review.progress())
+
+    def _answer(self, verdict: Answer) -> None:
+        assert self.detail is not None
+        pair = self.detail.row
+        conflict = self.review.answer(verdict, *self.answers.remarks())
+        self._after(conflict, f"{VERDICTS[verdict][0]}: {pair.left_id} and {pair.right_id}.")
+
+    def _pick(self, pair: Pair) -> None:
+        workspace = self.desk.workspace
+        conflict = self.review.pick(pair, *self.answers.remarks())
+        self._after(
+            conflict, f"{VERDICTS['match'][0]}: {workspace.left.id_of(pair[0])} and {workspace.right.id_of(pair[1])}."
+        )
+
+    def _none_of_these(self) -> None:
+        assert self.detail is not None
+        self.review.none_of_these("left", *self.answers.remarks())
+        self._after(None, f"✕ No candidate is the partner of {self.detail.row.left_id}.")
+
+    def _withdraw(self) -> None:
+        self.review.withdraw()
+        self._after(None, "Took the answer back.")
+
+    def _keep_remarks(self) -> None:
+        """On an answered pair they are saved now; on another, with the answer to come."""
+        self.card.view.setFocus()
+        if self.detail and self.detail.decision:
+            self.review.annotate(*self.answers.remarks())
+            self._after(None, "Saved the note.")
+
+    def _after(self, conflict: Conflict | None, done: str) -> None:
+        if conflict:
+            settle_conflict(self, self.desk, conflict)
+            return
+        self.card.view.setFocus()
+        self.answers.show_remarks(self.detail.decision if self.detail else None)
+        self.desk.say(f"{done}  {Command.UNDO.key_text} undoes it.")
+        self.desk.answered()
+
+    def _reveal(self, name: str | None = None) -> None:
+        assert self.detail is not None
+        shown = reveal(self.desk.workspace, self.detail.row.pair, None if name is None else [name])
+        self._revealed |= {each.name: each for each in (*shown.fields, *shown.others) if not each.masked}
+        self.desk.say("Revealed. Each look behind a mask is logged.")
+        self.refresh()
+
+    def _with_revealed(self, detail: PairDetail) -> PairDetail:
+        def shown(row: FieldRow) -> FieldRow:
+            seen = self._revealed.get(row.name)
+            return replace(row, left=seen.left, right=seen.right, masked=False) if seen else row
+
+        return replace(detail, fields=tuple(map(shown, detail.fields)), others=tuple(map(shown, detail.others)))
+
+    def _skip(self) -> None:
+        self.review.skip()
+        self.desk.say("Skipped. That pair will come round again.")
+        self.desk.changed.emit()
+
+    def _open(self, pair: Pair) -> None:
+        self.desk.show_pair(*pair)
+
+    def _set_order(self, order: Order) -> None:
+        self.review.set_order(order)
+        self.card.view.setFocus()
+        self.desk.changed.emit()
+
+    def _search(self) -> None:
+        self.list.show()
+        self.list.focus_search()
+
+    def _switch_scores(self) -> None:
+        self.hide_scores = not self.hide_scores
+        preferences.HIDE_SCORES.set(self.hide_scores)
+        self.refresh()
+
+    def _show_notice(self, progress: ReviewProgress) -> None:
+        if self._conflicts:
+            self._conflicts = standing_conflicts(self.desk.workspace)
+        if self._conflicts:
+            settle = partial(settle_conflict, self, self.desk, self._conflicts[0])
+            self.notice.say(
+                f"The answers hold {counted(len(self._conflicts), 'conflict')}.", "warning", {"Settle…": settle}
+            )
+        elif self.detail and not progress.left and not self.desk.workspace.is_packet:
+            text = "No possible link is left to review. You can export now, or check more pairs to teach the model."
+            self.notice.say(text, "good", {"Export": partial(self.desk.go_to, "Export")})
+        else:
+            self.notice.say("")
+
+    def _show_finished(self, progress: ReviewProgress) -> None:
+        saved = f"{counted(progress.answered, 'answer')} saved."
+        if out := sum(each.state == "out" for each in packet_statuses(self.desk.workspace)):
+            self.finished.say(
+                "Nothing is left for you", f"{saved} Still out with others: {counted(out, 'work packet')}."
+            )
+        elif self.desk.workspace.is_packet:
+            self.finished.say("Every pair is answered", f"{saved} Close this window and send the file back.")
+        elif self.review.order is Order.CLEAR:
+            offers = {
+                "Export": partial(self.desk.go_to, "Export"),
+                "Check more pairs": partial(self._set_order, Order.TEACH),
+            }
+            self.finished.say("No possible link is left to review", saved, offers)
+        else:
+            self.finished.say("Every pair is answered", saved, {"Export": partial(self.desk.go_to, "Export")})

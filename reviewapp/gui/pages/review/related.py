@@ -1,0 +1,167 @@
+"""The records around the pair: other candidates, others at the same address, and a search of the whole file."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QFrame, QTabWidget
+
+from reviewapp.gui.commands import Command, command_button
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.pages.review.pair_list import TYPING_PAUSE_MS
+from reviewapp.gui.widgets.controls import Choice, button, line_edit, tip
+from reviewapp.gui.widgets.layouts import column, holder, row
+from reviewapp.gui.widgets.table import Table
+from reviewapp.gui.wording import standing
+from reviewapp.workflow import related
+from reviewapp.workflow.related import Neighbour
+from reviewapp.workflow.showing import PairRow
+from reviewapp.workflow.workspace import Pair
+
+RIVALS, HOUSEHOLD, SEARCH = range(3)
+PICK_KEYS = 9
+
+
+class CandidateTable(Table):
+    """Pairs that share one record with the pair on screen. Each row shows the other record."""
+
+    def __init__(self, name: str, empty: str, one_file: bool, numbered: bool) -> None:
+        super().__init__(name, ["Key"] * numbered + ["Chance", "Partner for", "Id", "Record"], empty)
+        self._one_file, self._numbered = one_file, numbered
+        self.pairs: list[Pair] = []
+
+    def show_candidates(self, candidates: Sequence[PairRow], on_screen: Pair, hide_scores: bool) -> None:
+        self.pairs = [each.pair for each in candidates]
+        rows, known_texts = [], []
+        for place, each in enumerate(candidates, 1):
+            sides = [(each.left_id, each.left_text), (each.right_id, each.right_text)]
+            shares_left = each.pair[0] in (on_screen if self._one_file else on_screen[:1])
+            (known_id, known_text), other = sides if shares_left else sides[::-1]
+            key = [str(place) if place <= PICK_KEYS else ""] * self._numbered
+            rows.append([*key, standing(each, hide_scores), known_id, *other])
+            known_texts.append(known_text)
+        self.set_rows(rows)
+        for place, text in enumerate(known_texts):
+            self.mark_differences(place, self.columnCount() - 1, text)
+
+
+class RelatedPanel(QFrame):
+    picked = Signal(object)  # a pair
+    none_wanted = Signal()
+    opened = Signal(object)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._desk, self._hide_scores = desk, False
+        self._row: PairRow | None = None
+        self._neighbours: list[Neighbour] = []
+        one_file = desk.workspace.one_file
+        self.rivals = CandidateTable("Other candidates", "Neither record has another candidate.", one_file, True)
+        self.household = Table(
+            "Others at the same address", ["File", "Id", "Warning", "Record"], "Nobody else is at these addresses."
+        )
+        self.found = CandidateTable("Records found", "Look for a partner that was never proposed.", one_file, False)
+        self.search = line_edit("Find a record", "Type part of a name, an address or an id")
+        self.side = Choice("Whose partner to find")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Related records")
+        self.tabs.addTab(self.rivals, "")
+        self.tabs.addTab(self.household, "")
+        self.tabs.addTab(holder(column(row((self.search, 1), self.side, margin=3), self.found, gap=0)), "Find a record")
+        self.pick_button = button("Pick this one", self._pick_selected, "quiet")
+        self.none_button = command_button(Command.NONE_OF_THESE, self.none_wanted.emit, "quiet")
+        self.tabs.setCornerWidget(holder(row(self.pick_button, self.none_button, gap=0)))
+        self.setLayout(column(self.tabs, margin=4))
+        self._connect()
+
+    def show_around(self, pair_row: PairRow, hide_scores: bool) -> None:
+        if self._row is None or pair_row.pair != self._row.pair:
+            self.search.clear()
+            self.found.show_candidates([], pair_row.pair, hide_scores)
+            self.tabs.setCurrentIndex(RIVALS if self.tabs.currentIndex() == SEARCH else self.tabs.currentIndex())
+        self._row, self._hide_scores = pair_row, hide_scores
+        rivals = related.rivals(self._desk.workspace, pair_row.pair)
+        self.rivals.show_candidates(rivals, pair_row.pair, hide_scores)
+        self.tabs.setTabText(RIVALS, f"Other candidates ({len(rivals)}{'+' * (len(rivals) == related.SHOWN)})")
+        self.none_button.setToolTip(tip(f"No candidate is the partner of {pair_row.left_id}"))
+        self._show_household()
+        self._enable_pick()
+
+    def focus_tab(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(tab)
+        table = (self.rivals, self.household, self.found)[tab]
+        table.selectRow(0)
+        (self.search if tab == SEARCH else table).setFocus()
+
+    def _connect(self) -> None:
+        typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        typing.timeout.connect(self._find)
+        self.search.textEdited.connect(lambda: typing.start())
+        self.search.returnPressed.connect(self._find_and_focus)
+        self.side.on_choice(self._find)
+        self.tabs.currentChanged.connect(self._on_tab)
+        self._desk.indexed.connect(self._show_household)
+        self.household.on_activate(self._open_neighbour)
+        for table in (self.rivals, self.found):
+            table.on_activate(partial(self._open_candidate, table))
+            table.itemSelectionChanged.connect(self._enable_pick)
+        for place in range(PICK_KEYS):
+            # They belong to the table, so they work only while it can be seen.
+            key = QShortcut(str(place + 1), self.rivals, autoRepeat=False)
+            key.activated.connect(partial(self._pick_rival, place))
+
+    def _on_tab(self, tab: int) -> None:
+        if tab == SEARCH and self._row:
+            self.side.set_options(
+                {f"Partner for {self._row.left_id}": "left"} | {f"Partner for {self._row.right_id} (second)": "right"}
+            )
+        self._enable_pick()
+
+    def _show_household(self) -> None:
+        workspace = self._desk.workspace
+        ready = self._row is not None and self._desk.is_indexed
+        self._neighbours = related.neighbours(workspace, self._row.pair) if self._row and ready else []
+        self.household.set_rows(
+            (workspace.side(each.side).name, each.id, each.warning and f"⚠ {each.warning}", each.text)
+            for each in self._neighbours
+        )
+        warning = "⚠ " * any(each.warning for each in self._neighbours)
+        self.tabs.setTabText(HOUSEHOLD, f"{warning}Same address ({len(self._neighbours) if ready else '…'})")
+
+    def _find(self) -> None:
+        if self._row and (side := self.side.value()):
+            pair = self._row.pair
+            found = related.search_partners(self._desk.workspace, side, pair[side == "right"], self.search.text())
+            self.found.empty_text = "No record holds all of these words."
+            self.found.show_candidates(found, pair, self._hide_scores)
+
+    def _find_and_focus(self) -> None:
+        self._find()
+        if self.found.pairs:
+            self.found.selectRow(0)
+            self.found.setFocus()
+
+    def _selected(self) -> Pair | None:
+        table = {RIVALS: self.rivals, SEARCH: self.found}.get(self.tabs.currentIndex())
+        return next((table.pairs[place] for place in table.selected_rows()), None) if table else None
+
+    def _enable_pick(self) -> None:
+        self.pick_button.setEnabled(self._selected() is not None)
+
+    def _pick_selected(self) -> None:
+        self.picked.emit(self._selected())
+
+    def _pick_rival(self, place: int) -> None:
+        if place < len(self.rivals.pairs):
+            self.picked.emit(self.rivals.pairs[place])
+
+    def _open_candidate(self, table: CandidateTable, place: int) -> None:
+        self.opened.emit(table.pairs[place])
+
+    def _open_neighbour(self, place: int) -> None:
+        """Put the neighbour in the place of the record that it lives with."""
+        assert self._row is not None
+        (left, right), neighbour = self._row.pair, self._neighbours[place]
+        self.opened.emit((neighbour.number, right) if neighbour.side == "left" else (left, neighbour.number))

@@ -1,0 +1,102 @@
+"""An open project: the navigation bar, and the page that it chooses."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolBar, QWidget
+
+from reviewapp.gui import theme
+from reviewapp.gui.commands import Command, Handlers
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.page import Page
+from reviewapp.gui.page_list import PAGES, PageEntry
+from reviewapp.gui.widgets.layouts import row, scrolling
+from reviewapp.gui.wording import counted
+
+
+class ProjectView(QWidget):
+    page_refreshed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.entries = {entry.title: entry for entry in PAGES if entry.applies(desk.workspace)}
+        self._built: dict[str, tuple[Page, QScrollArea]] = {}
+        self._stack = QStackedWidget()
+        self._navigation = QToolBar("Pages", orientation=Qt.Orientation.Vertical)
+        self._navigation.setObjectName("navigation")
+        self._navigation.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self._navigation.setIconSize(QSize(22, 22))
+        self._group = QActionGroup(self)
+        self.tabs = {title: self._add_tab(entry, place) for place, (title, entry) in enumerate(self.entries.items(), 1)}
+        self._tint_icons()
+        self.setLayout(row(self._navigation, (self._stack, 1), gap=0))
+        desk.changed.connect(self._refresh)
+        desk.page_wanted.connect(self.show_page)
+        self.show_page("Review" if desk.workspace.scoring else next(iter(self.entries)))
+
+    @property
+    def page(self) -> Page:
+        return self._built[self.entry.title][0]
+
+    def show_page(self, title: str) -> None:
+        if title not in self._built:
+            page = self.entries[title].build(self.desk)
+            self._built[title] = page, scrolling(page)
+            self._stack.addWidget(self._built[title][1])
+        self.entry = self.entries[title]
+        self.tabs[title].setChecked(True)
+        self._refresh()
+        self._stack.setCurrentWidget(self._built[title][1])
+        self.page.setFocus()
+
+    def handlers(self) -> Handlers:
+        workspace = self.desk.workspace
+        own = {
+            Command.UNDO: (self._undo, self.desk.review.can_undo),
+            Command.REDO: (self._redo, self.desk.review.can_redo),
+            Command.RETRAIN: (self._retrain, workspace.scoring is not None and not workspace.is_packet),
+        }
+        return {**{command: act for command, (act, possible) in own.items() if possible}, **self.page.handlers()}
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._tint_icons()
+
+    def _add_tab(self, entry: PageEntry, place: int) -> QAction:
+        action = QAction(entry.title, self._group, checkable=True)
+        if place < 10:
+            action.setShortcut(f"Ctrl+{place}")
+            action.setToolTip(f"{entry.title} (Ctrl+{place})")
+        action.triggered.connect(partial(self._on_tab, entry.title))
+        self._navigation.addAction(action)
+        self.addAction(action)  # so that the shortcut works while a short window hides the button
+        self._navigation.widgetForAction(action).setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        return action
+
+    def _on_tab(self, title: str, _checked: bool = False) -> None:
+        self.show_page(title)
+
+    def _tint_icons(self) -> None:
+        for title, action in self.tabs.items():
+            action.setIcon(theme.icon(self.entries[title].icon))
+
+    def _refresh(self) -> None:
+        for title, action in self.tabs.items():
+            action.setEnabled(self.desk.workspace.scoring is not None or not self.entries[title].needs_scores)
+        self.page.refresh()
+        self.page_refreshed.emit()
+
+    def _undo(self) -> None:
+        self._report("Undid", len(self.desk.review.undo()))
+
+    def _redo(self) -> None:
+        self._report("Redid", len(self.desk.review.redo()))
+
+    def _report(self, verb: str, answers: int) -> None:
+        self.desk.say(f"{verb} {counted(answers, 'answer')}.")
+        self.desk.answered()
+
+    def _retrain(self) -> None:
+        self.desk.rescore(lambda: self.desk.say("The model has learned from every answer so far."))

@@ -1,0 +1,41 @@
+"""A first look at a table file, before a project is made from it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reviewapp.tables.reading import Detected, ReadOptions, read_tables
+
+PREVIEW_ROWS = 30
+PROJECT_SUFFIX = ".review"
+
+# Only a header that can mean nothing else: a national id or a patient number may be the best evidence there is.
+_ID_HEADER = re.compile(r"((rec|record|row|unique)[ _.-]?)?(id|key)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Glance:
+    rows: int
+    preview: pa.Table
+    detected: Detected
+    id_column: str | None  # a proposal
+
+
+def glance(paths: Sequence[Path], options: ReadOptions) -> Glance:
+    table = read_tables(paths, options)
+    data = table.data
+    ids = (name for name in data.column_names if _ID_HEADER.fullmatch(name))
+    unique = next((name for name in ids if len(pc.unique(data[name])) == data.num_rows), None)
+    # `take` copies; a slice would carry the whole table along to the other process.
+    preview = data.take(list(range(min(PREVIEW_ROWS, data.num_rows))))
+    return Glance(data.num_rows, preview, table.detected, unique)
+
+
+def free_project_path(folder: Path, stem: str) -> Path:
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(path for name in names if not (path := folder / f"{name}{PROJECT_SUFFIX}").exists())
