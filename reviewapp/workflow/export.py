@@ -18,6 +18,7 @@ from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.export_entities import id_map
 from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportKind, ExportOptions
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
 
 __all__ = ["SUFFIXES", "ExportOptions", "ExportSummary", "export", "preview"]
@@ -53,19 +54,19 @@ class ExportSummary:
     best_guess: bool = False  # whether the model settled those two kinds
 
     def describe(self) -> str:
-        sentences = [f"{_count(self.rows, 'row')}."]
+        sentences = [f"{counted(self.rows, 'row')}."]
         sentences += [
-            f"In {side.name}, {side.linked:,} of {_count(side.records, 'record')} linked "
+            f"In {side.name}, {side.linked:,} of {counted(side.records, 'record')} linked "
             f"and {side.records - side.linked:,} not."
             for side in self.sides
         ]
         fate = "settled by the model's best guess" if self.best_guess else "not linked"
         if self.possible_links_left:
-            sentences.append(f"{_count(self.possible_links_left, 'possible link')} left to review: {fate}.")
+            sentences.append(f"{counted(self.possible_links_left, 'possible link')} left to review: {fate}.")
         elif self.sides:
             sentences.append("No possible links are left to review.")
         if self.held:
-            sentences.append(f"{_count(self.held, 'pair')} unsure or disputed: {fate}.")
+            sentences.append(f"{counted(self.held, 'pair')} unsure or disputed: {fate}.")
         return " ".join(sentences)
 
 
@@ -104,7 +105,3 @@ def _build(workspace: Workspace, options: ExportOptions, keep_ids: bool) -> tupl
     ]
     held = int((workspace.answers.verdict == Verdict.HELD).sum())
     return table, ExportSummary(table.rows, tuple(sides), len(linkage.unreviewed), held, options.best_guess)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

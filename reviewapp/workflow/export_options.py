@@ -3,14 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypeVar
+from typing import Self
 
 from reviewapp.errors import InputError
 
-Choice = TypeVar("Choice", bound=StrEnum)
+
+class _Choice(StrEnum):
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if text not in list(cls):
+            raise InputError(f"“{text}” is not one of: {', '.join(cls)}.")
+        return cls(text)
 
 
-class ExportKind(StrEnum):
+class ExportKind(_Choice):
     LINKED = "linked"
     CROSSWALK = "crosswalk"
     UNMATCHED = "unmatched"
@@ -36,19 +42,19 @@ DESCRIPTIONS = {
 }
 
 
-class Rows(StrEnum):
+class Rows(_Choice):
     MATCHED = "matched"
     LEFT = "left"  # all of the left
     ALL = "all"
 
 
-class Sides(StrEnum):
+class Sides(_Choice):
     BOTH = "both"
     LEFT = "left"
     RIGHT = "right"
 
 
-class MergeRule(StrEnum):
+class MergeRule(_Choice):
     MOST_COMMON = "most-common"
     LEFT = "left"
     RIGHT = "right"
@@ -70,18 +76,11 @@ class ExportOptions:
 
     def __post_init__(self) -> None:
         parsed = {
-            "kind": _parse(ExportKind, self.kind, "kind of export"),
-            "rows": None if self.rows is None else _parse(Rows, self.rows, "choice of rows"),
-            "side": _parse(Sides, self.side, "side"),
-            "rule": _parse(MergeRule, self.rule, "merge rule"),
-            "rules": {column: _parse(MergeRule, rule, "merge rule") for column, rule in self.rules.items()},
+            "kind": ExportKind.parse(self.kind),
+            "rows": None if self.rows is None else Rows.parse(self.rows),
+            "side": Sides.parse(self.side),
+            "rule": MergeRule.parse(self.rule),
+            "rules": {column: MergeRule.parse(rule) for column, rule in self.rules.items()},
         }
         for name, value in parsed.items():
             object.__setattr__(self, name, value)
-
-
-def _parse(choices: type[Choice], text: str, what: str) -> Choice:
-    try:
-        return choices(text)
-    except ValueError:
-        raise InputError(f"“{text}” is not a {what}. Choose one of: {', '.join(choices)}.") from None

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from reviewapp.errors import ProjectError
 from reviewapp.store.refresh import Baseline, Round, read_baseline, read_round
 from reviewapp.store.sides import SideName
 from reviewapp.workflow import deciding, linking
 from reviewapp.workflow.export_linkage import weight_columns
-from reviewapp.workflow.workspace import Pair, Workspace
+from reviewapp.workflow.workspace import Workspace
 
 CHANGES = ("new", "lost", "changed")
 _CAUSES = ("record removed", "record added", "record changed", "answered", "other partner", "rescored")
@@ -27,20 +28,23 @@ class LinkChanges:
         found = {each["values"]: each["counts"] for each in self.table["change"].value_counts().to_pylist()}
         return {change: found.get(change, 0) for change in CHANGES}
 
-    def pairs(self) -> list[Pair]:
-        """Those that can be reviewed, because both records are still here."""
-        present = (self.left >= 0) & (self.right >= 0)
-        return list(zip(self.left[present].tolist(), self.right[present].tolist(), strict=True))
+    @property
+    def reviewable(self) -> np.ndarray:
+        """Whether both records of each are still here."""
+        return (self.left >= 0) & (self.right >= 0)
 
-    def describe(self) -> str:
-        return "Links since the refresh: {new:,} new, {lost:,} lost, {changed:,} changed.".format(**self.counts())
+    def only(self, change: str | None) -> "LinkChanges":
+        if change is None:
+            return self
+        chosen = np.asarray(pc.equal(self.table["change"], change))
+        return LinkChanges(self.table.filter(chosen), self.left[chosen], self.right[chosen])
 
 
 def baseline_for(workspace: Workspace, which: SideName, changed_keys: np.ndarray) -> Baseline:
     """What to compare with after one side is refreshed. Refreshing the left and then the right is one round."""
     generation = workspace.generation + 1
     earlier = read_baseline(workspace.database)
-    if earlier and (which not in earlier.round.sides or _awaits_match(workspace)):
+    if earlier and (which not in earlier.round.sides or awaits_match(workspace)):
         changed = earlier.changed_keys | {which: np.union1d(earlier.changed_keys.get(which, _NO_KEYS), changed_keys)}
         return Baseline(replace(earlier.round, sides=list(changed), generation=generation), earlier.links, changed)
     first_new = {"left": workspace.left.next_key, "right": workspace.right.next_key}
@@ -53,7 +57,7 @@ def was_refreshed(workspace: Workspace) -> bool:
 
 def require_match(workspace: Workspace) -> None:
     """Scores from before a refresh could link records that are no longer alike."""
-    if _awaits_match(workspace):
+    if awaits_match(workspace):
         raise ProjectError("The records were refreshed but have not been matched since. Match them first.")
 
 
@@ -133,6 +137,6 @@ def _keys(links: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     return np.asarray(links["left_key"]), np.asarray(links["right_key"])
 
 
-def _awaits_match(workspace: Workspace) -> bool:
+def awaits_match(workspace: Workspace) -> bool:
     latest = read_round(workspace.database)
     return bool(latest and workspace.scoring and workspace.scoring.run.generation < latest.generation)

@@ -1,0 +1,49 @@
+"""The two steps of erasing a record: name it, and then confirm with its values in view."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.widgets import dialogs
+from reviewapp.gui.widgets.controls import Choice, label, line_edit, paragraph
+from reviewapp.gui.widgets.layouts import form
+from reviewapp.gui.widgets.table import Table
+from reviewapp.store.sides import SideName
+from reviewapp.workflow.erase import Erasure, erase, preview_erasure
+
+
+def ask_erasure(parent: QWidget, desk: Desk, sides: dict[str, SideName]) -> None:
+    side = Choice("Source", sides)
+    record_id = line_edit("Id of the record")
+    dialogs.Dialog(
+        parent,
+        "Erase a record",
+        paragraph("For a request to be forgotten. The record leaves the project with every decision on it."),
+        form({"Source": side, "Id": record_id}),
+        accept="Find the record",
+        on_accept=lambda: _confirm(parent, desk, record_id.text(), side.value()),
+    ).open()
+    record_id.setFocus()
+
+
+def _confirm(parent: QWidget, desk: Desk, record_id: str, side: SideName) -> None:
+    extent = preview_erasure(desk.workspace, record_id, side)
+    values = Table("The record", ["Column", "Value"], "A refresh removed this record. Only its history is left.")
+    if extent.rows:
+        source = getattr(desk.workspace, side)
+        values.set_rows((name, "; ".join(each)) for name, each in source.values(source.number_of(record_id)).items())
+
+    def done(erased: Erasure) -> None:
+        desk.reload(partial(dialogs.tell, parent, "Erased", erased.describe()))
+
+    dialog = dialogs.Dialog(
+        parent,
+        f"Erase {record_id}?",
+        values,
+        label(extent.warning(), wrap=True),
+        accept="Erase for good",
+        on_accept=lambda: desk.run("Erasing", erase, record_id, side, done=done, blocking=True),
+    )
+    dialog.accept_button.setDefault(False)  # a second press of Enter must not erase anything
+    dialog.open()

@@ -1,0 +1,158 @@
+"""Each source with the ways to update it, over the links that the latest refresh changed."""
+
+from functools import partial
+
+from reviewapp.errors import Cancelled
+from reviewapp.gui.desk import Desk
+from reviewapp.gui.file_slot import TABLE_FILES
+from reviewapp.gui.page import Page
+from reviewapp.gui.pages.sources.erase_dialog import ask_erasure
+from reviewapp.gui.pages.sources.refresh_dialog import RefreshDialog
+from reviewapp.gui.widgets import dialogs
+from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, label
+from reviewapp.gui.widgets.layouts import STRETCH, row
+from reviewapp.gui.widgets.panels import Banner, Card, page_heading
+from reviewapp.gui.widgets.table import Table
+from reviewapp.store.sides import SideName
+from reviewapp.tables.as_text import table_text
+from reviewapp.workflow import refresh_changes
+from reviewapp.workflow.export import SUFFIXES, ExportOptions, export
+from reviewapp.workflow.export_options import ExportKind
+from reviewapp.workflow.refresh import RefreshRequest, refresh
+from reviewapp.workflow.refresh_changes import LinkChanges
+from reviewapp.workflow.refresh_preview import RefreshPreview
+from reviewapp.workflow.wording import counted
+
+_ROWS_SHOWN = 500
+_HEADERS = ("Change", "Cause", "Left id", "Right id", "Weight", "Probability", "Verdict")
+
+
+class SourcesPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._sides: tuple[SideName, ...] = ("left",) if desk.workspace.one_file else ("left", "right")
+        self._names = {which: ElidedLabel(role="heading") for which in self._sides}
+        self._sizes = {which: ElidedLabel() for which in self._sides}
+        self._changes: LinkChanges | None = None
+        self.notice = Banner()
+        self.change = Choice("Which changes")
+        self.change.on_choice(self._show_rows)
+        self.table = Table("Changed links", _HEADERS)
+        self.table.on_activate(self._show_pair)
+        self.review_button = button("Review these", self._review, "primary")
+        self.export_button = button("Export…", self._export)
+        self._shown_count = ElidedLabel()
+        self.lay_out(
+            page_heading(
+                "Sources",
+                "Bring in a newer file or more records. You see what would change first, and your decisions are kept.",
+                button("Erase a record…", lambda: ask_erasure(self, desk, self._side_names())),
+            ),
+            row(*((self._card(which), 1) for which in self._sides)),
+            self.notice,
+            row(
+                label("Since the last refresh", "heading"),
+                self.change,
+                (self._shown_count, 1),
+                self.export_button,
+                self.review_button,
+            ),
+            (self.table, 1),
+        )
+
+    def refresh(self) -> None:
+        workspace = self.desk.workspace
+        for which in self._sides:
+            side = getattr(workspace, which)
+            self._names[which].setText(side.name)
+            ids = f"ids in “{side.id_column}”" if side.id_column else "no ids, so recognised by their values"
+            self._sizes[which].setText(f"{counted(len(side), 'record')} · {ids}")
+        if refresh_changes.awaits_match(workspace):
+            offer = {"Match now": partial(self.desk.rescore, blocking=True)}
+            self.notice.say("The records were refreshed, but have not been matched since.", "warning", offer)
+            self._show_changes(None)
+        else:
+            self.notice.say("")
+            if workspace.scoring and refresh_changes.was_refreshed(workspace):
+                self.desk.run(
+                    "Comparing the links", refresh_changes.link_changes, done=self._show_changes, key="changes"
+                )
+            else:
+                self._show_changes(None)
+
+    def _card(self, which: SideName) -> Card:
+        replace = button("Replace with a newer file…", partial(self._choose_files, which, add=False))
+        add = button("Add records…", partial(self._choose_files, which, add=True))
+        card = Card("", self._names[which], self._sizes[which], row(replace, add, STRETCH))
+        card.setAccessibleName(f"The {which} source")
+        return card
+
+    def _side_names(self) -> dict[str, SideName]:
+        return {f"{self._names[which].text()} ({which})": which for which in self._sides}
+
+    def _choose_files(self, which: SideName, add: bool) -> None:
+        if paths := dialogs.ask_open_paths(
+            self, "Choose the records to add" if add else "Choose the newer file", TABLE_FILES
+        ):
+            RefreshDialog(self, self.desk, RefreshRequest(paths, which, add), self._apply).open()
+
+    def _apply(self, request: RefreshRequest, preview: RefreshPreview) -> None:
+        def failed(error: Exception) -> None:
+            self.desk.reload()  # the records may have been replaced before the matching stopped
+            if not isinstance(error, Cancelled):
+                self.desk.jobs.failed.emit(error)
+
+        self.desk.run(
+            "Refreshing",
+            refresh,
+            request,
+            preview,
+            done=lambda result: self.desk.reload(partial(self.desk.say, result.describe())),
+            failed=failed,
+            blocking=True,
+        )
+
+    def _show_changes(self, changes: LinkChanges | None) -> None:
+        self._changes = changes
+        counts = changes.counts() if changes else {}
+        options = {f"{name.title()} links ({count:,})": name for name, count in counts.items()}
+        self.change.set_options({f"All changes ({sum(counts.values()):,})": None} | options, self.change.value())
+        self.table.empty_text = (
+            "No links have changed." if changes else "After a refresh, new, lost and changed links are listed here."
+        )
+        for control in (self.change, self.export_button):
+            control.setEnabled(changes is not None)
+        self._show_rows()
+
+    def _chosen(self) -> LinkChanges | None:
+        return self._changes and self._changes.only(self.change.value())
+
+    def _show_rows(self) -> None:
+        chosen = self._chosen()
+        rows = table_text(chosen.table[:_ROWS_SHOWN]).to_pylist() if chosen else []
+        self.table.set_rows([list(each.values()) for each in rows])
+        self._shown_count.setText(
+            f"The first {_ROWS_SHOWN} are listed." if chosen and chosen.table.num_rows > _ROWS_SHOWN else ""
+        )
+        self.review_button.setEnabled(bool(chosen and chosen.reviewable.any()))
+
+    def _show_pair(self, index: int) -> None:
+        chosen = self._chosen()
+        if chosen and chosen.reviewable[index]:
+            self.desk.show_pair(int(chosen.left[index]), int(chosen.right[index]))
+        else:
+            self.desk.say("One of these records has been removed.")
+
+    def _review(self) -> None:
+        if chosen := self._chosen():
+            self.desk.review.follow_pairs(chosen.left[chosen.reviewable], chosen.right[chosen.reviewable])
+            self.desk.go_to("Review")
+
+    def _export(self) -> None:
+        project = self.desk.workspace.path
+        types = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)})"
+        if path := dialogs.ask_save_path(
+            self, "Export the changed links", project.with_name(f"{project.stem}-changes.xlsx"), types
+        ):
+            options = ExportOptions(ExportKind.CHANGES)
+            self.desk.run("Exporting", export, path, options, done=lambda _: self.desk.say(f"Wrote {path}."))

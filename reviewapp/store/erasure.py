@@ -1,0 +1,44 @@
+"""Removing every trace of records from the file's tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from reviewapp.store.database import Database
+from reviewapp.store.refresh import read_baseline, write_baseline
+
+# Every table that has the columns left_key and right_key.
+PAIR_TABLES = ("decisions", "audit_pairs", "packet_pairs", "reveals")
+
+
+def keys_in_history(database: Database, ends: Sequence[str], record_id: str) -> set[int]:
+    """The keys of the records that ever had this id at these ends ("left", "right") of a decision or a link."""
+    baseline = read_baseline(database)
+    keys = set()
+    for end in ends:
+        keys |= {
+            key for (key,) in database.execute(f"SELECT {end}_key FROM decisions WHERE {end}_id = ?", (record_id,))
+        }
+        if baseline:
+            links = baseline.links
+            keys |= set(links[f"{end}_key"].filter(pc.equal(links[f"{end}_id"], record_id)).to_pylist())
+    return keys
+
+
+def delete_history(database: Database, ends: Sequence[str], keys: set[int]) -> None:
+    """Delete what names these keys at these ends of a pair."""
+    listed = ", ".join(str(int(key)) for key in keys)
+    condition = " OR ".join(f"{end}_key IN ({listed})" for end in ends)
+    with database.transaction():
+        for table in PAIR_TABLES:
+            database.execute(f"DELETE FROM {table} WHERE {condition}")
+        if baseline := read_baseline(database):
+            named = np.any([np.isin(baseline.links[f"{end}_key"], list(keys)) for end in ends], axis=0)
+            write_baseline(database, replace(baseline, links=baseline.links.filter(~named)))
+
+
+def rebuild(database: Database) -> None:
+    """Deleted rows are overwritten at once, but SQLite may have left a copy in a page that it once split."""
+    database.execute("VACUUM")
