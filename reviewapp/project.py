@@ -9,13 +9,20 @@ import pandas as pd
 from reviewapp.errors import InputError
 from reviewapp.matching.settings import Field, Settings
 from reviewapp.progress import SILENT, Progress
+from reviewapp.store.sides import SideName
 from reviewapp.tables.kinds import DateOrder
 from reviewapp.tables.reading import DETECT, ReadOptions
 from reviewapp.workflow import creating, deciding, labelling, listings, ranked_list, scoring, settings
 from reviewapp.workflow.creating import Data, FilePath, Source
+from reviewapp.workflow.erase import Erasure, erase
 from reviewapp.workflow.evaluating import Evaluation, evaluate
+from reviewapp.workflow.export import ExportSummary, export
+from reviewapp.workflow.export_options import ExportKind, ExportOptions
 from reviewapp.workflow.identifying import RepeatedIds
 from reviewapp.workflow.pair_detail import PairDetail, pair_detail
+from reviewapp.workflow.refresh import RefreshRequest, RefreshResult, preview_refresh, refresh
+from reviewapp.workflow.refresh_changes import link_changes
+from reviewapp.workflow.refresh_preview import RefreshPreview
 from reviewapp.workflow.workspace import Workspace
 
 T = TypeVar("T")
@@ -130,6 +137,36 @@ class Project:
         `best_guess` lets the model settle the unreviewed possible links too.
         """
         return listings.links_table(self.workspace, best_guess).to_pandas()
+
+    def export(
+        self, path: FilePath, kind: str = "linked", *, progress: Progress = SILENT, **choices: Any
+    ) -> ExportSummary:
+        """Write a table, in the format that the suffix names. `choices` are the fields of `ExportOptions`."""
+        return export(self.workspace, path, ExportOptions(ExportKind.parse(kind), **choices), progress)
+
+    def preview_refresh(self, data: Data, side: SideName | None = None, **choices: Any) -> RefreshPreview:
+        """What `refresh` would do. `choices` are the fields of `RefreshRequest`, such as `add=True`."""
+        return preview_refresh(self.workspace, RefreshRequest(data, side, **choices))
+
+    def refresh(
+        self,
+        data: Data,
+        side: SideName | None = None,
+        *,
+        accept: bool = False,
+        progress: Progress = SILENT,
+        **choices: Any,
+    ) -> RefreshResult:
+        """Replace a source with its newer version, and retrain. Refuses if the preview warns, unless `accept`."""
+        return refresh(self.workspace, RefreshRequest(data, side, **choices), accept, progress)
+
+    def link_changes(self) -> pd.DataFrame:
+        """The links that are new, lost or changed since the last refresh."""
+        return link_changes(self.workspace).table.to_pandas()
+
+    def erase(self, record_id: object, side: SideName | None = None) -> Erasure:
+        """Remove a record and every decision on it from the file, for good."""
+        return erase(self.workspace, record_id, side)
 
     def clusters(self) -> pd.DataFrame:
         """With one file, the records that have duplicates, weakest cluster first."""

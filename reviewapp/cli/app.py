@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reviewapp.cli import clusters, link, review, settings, status, window
+from reviewapp.cli import clusters, export, link, refresh, review, settings, status, text, window
 from reviewapp.cli.startup import keep_pandas_from_arrow
 from reviewapp.cli.terminal import say
 from reviewapp.errors import ReviewAppError
@@ -36,6 +36,9 @@ def _start(
 app.command()(window.demo)
 app.command("open")(window.open_project)
 app.command()(link.link)
+app.command()(export.export)
+app.command()(refresh.refresh)
+app.command()(refresh.erase)
 app.command()(status.status)
 app.command()(status.retrain)
 app.command()(status.models)
@@ -50,6 +53,7 @@ app.command()(review.redo)
 app.command()(review.conflicts)
 app.add_typer(clusters.app, name="clusters")
 app.add_typer(settings.app, name="settings")
+app.add_typer(text.app, name="text")
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ from reviewapp.workflow import deciding
 from reviewapp.workflow.ledger import Ledger
 from reviewapp.workflow.memory import MATCHING_PER_RECORD, require_memory
 from reviewapp.workflow.models import compare_runs
+from reviewapp.workflow.refresh_questions import ask_again
 from reviewapp.workflow.settings import settled_fields, start_model
 from reviewapp.workflow.workspace import Scoring, Workspace
 
@@ -106,7 +107,7 @@ def _score(
     if workspace.engine is None or workspace.engine[0] != settings:
         workspace.engine = None  # so that two engines are never in memory at once
         workspace.engine = (settings, _build_engine(workspace, settings))
-    result = workspace.engine[1].score(answers, progress.part(0.03, 0.95))
+    result = ask_again(workspace, workspace.engine[1].score(answers, progress.part(0.03, 0.95)))
     saving = progress.part(0.95, 1)
     return save_result(workspace, result, saving, settings=settings, last_decision=last_decision, restores=restores)
 
