@@ -1,16 +1,19 @@
 """`reviewapp link`: from files to a matched project, and on to an export."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from reviewapp.cli import read_options as reading
-from reviewapp.cli.status import print_counts, print_sources
+from reviewapp.cli.status import describe_counts, describe_sources
 from reviewapp.cli.terminal import progress_bar, say
 from reviewapp.errors import InputError
 from reviewapp.progress import Progress
 from reviewapp.tables.kinds import DateOrder
+from reviewapp.tables.writing import check_suffix
 from reviewapp.workflow import creating, scoring, settings
 from reviewapp.workflow.creating import Source
 from reviewapp.workflow.destinations import check_destination
@@ -49,10 +52,16 @@ def link(
         options = reading.read_options(side, encoding, separator, header_row, sheet, widths, quote)
         return Source([first, *(others or ())], reading.for_side(ids, side) or None, options, repeated_ids)
 
+    if out:
+        check_suffix(out)
     setup = settings.read_setup(saved) if saved else None
     sources = source(0, left, stack_left), source(1, right, stack_right) if right else None
-    try:
-        with progress_bar() as progress, creating.creating(project, *sources, progress.part(0, 0.15)) as workspace:
+    with (
+        progress_bar() as progress,
+        _naming_options(),
+        creating.create(project, *sources, progress.part(0, 0.15)) as workspace,
+    ):
+        with creating.removed_on_failure(workspace):
             if out:
                 check_destination(workspace, out)
             if setup:
@@ -61,20 +70,27 @@ def link(
                 settings.set_date_order(workspace, date_order)
             if match:
                 scoring.match(workspace, progress.part(0.15, 0.9 if out else 1))
-                workspace.engine = None  # its memory is better spent on the export
-            exported = _export(workspace, out, progress.part(0.9, 1)) if out else None
-            print_sources(workspace)
-            print_counts(workspace)
+        exported = [_export(workspace, out, progress.part(0.9, 1))] if out else []
+        lines = [*describe_sources(workspace), *describe_counts(workspace), *exported]
+    say("\n".join([*lines, f"Saved as {project}. Review it with `reviewapp open`."]))
+
+
+@contextmanager
+def _naming_options() -> Iterator[None]:
+    """The workflow's two questions are answered here by options."""
+    try:
+        yield
     except RepeatedIdsError as error:
         raise InputError(f"{error} Add --repeated-ids merge, or --repeated-ids number.") from None
     except settings.DateOrderError as error:
         raise InputError(f"{error} Add --date-order dmy, or --date-order mdy.") from None
-    if exported:
-        say(exported)
-    say(f"Saved as {project}. To review it: reviewapp open {project}")
 
 
 def _export(workspace: Workspace, path: Path, progress: Progress) -> str:
     from reviewapp.workflow.export import export
 
-    return export(workspace, path, progress=progress).describe()
+    workspace.engine = None  # its memory is better spent on the export
+    try:
+        return f"Wrote {path}: {export(workspace, path, progress=progress).describe()}"
+    except InputError as error:
+        raise InputError(f"{error} The project was saved: try again with `reviewapp export`.") from None

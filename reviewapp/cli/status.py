@@ -1,5 +1,6 @@
 """`reviewapp status`, `retrain`, `models` and `evaluate`: how a project stands, and its models."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +20,7 @@ from reviewapp.workflow.workspace import Workspace
 def status(project: ProjectPath) -> None:
     """Show a project's sources, zones and progress."""
     with Workspace.open(project) as workspace:
-        print_sources(workspace)
-        print_counts(workspace)
+        say("\n".join([*describe_sources(workspace), *describe_counts(workspace)]))
         if workspace.scoring is None:
             return
         say(workspace.model.method)
@@ -40,7 +40,7 @@ def retrain(project: ProjectPath) -> None:
         say(
             f"Learned from {summary.answers:,} answers. Likely matches gained: {summary.gained:,}; lost: {summary.lost:,}."
         )
-        print_counts(workspace)
+        say("\n".join(describe_counts(workspace)))
 
 
 def models(
@@ -75,20 +75,17 @@ def evaluate(
         say(f"Left out, as they do not name two of this project's records: {found.unknown:,}.")
 
 
-def print_sources(workspace: Workspace) -> None:
+def describe_sources(workspace: Workspace) -> Iterator[str]:
     for side in dict.fromkeys((workspace.left, workspace.right)):
         detected = Detected(**side.origin["detected"]) if "detected" in side.origin else None
-        say(f"{side.name}: {len(side):,} records" + (f" ({detected.describe()})" if detected else ""))
-        for note in detected.notes if detected else ():
-            say(f"  {note}")
+        yield f"{side.name}: {len(side):,} records" + (f" ({detected.describe()})" if detected else "")
+        yield from (f"  {note}" for note in (detected.notes if detected else ()))
 
 
-def print_counts(workspace: Workspace) -> None:
+def describe_counts(workspace: Workspace) -> Iterator[str]:
     if workspace.scoring is None:
-        say("Not matched yet: run `reviewapp retrain`.")
+        yield "Not matched yet: run `reviewapp retrain`."
         return
     counts = zone_counts(workspace)
-    say(
-        f"Links: {counts[Zone.LINK]:,}. Possible links: {counts[Zone.POSSIBLE]:,}. Non-links: {counts[Zone.NONLINK]:,}."
-    )
-    say(f"Answered: {len(workspace.answers):,}. Possible links left to review: {len(linking.unreviewed(workspace)):,}.")
+    yield f"Links: {counts[Zone.LINK]:,}. Possible links: {counts[Zone.POSSIBLE]:,}. Non-links: {counts[Zone.NONLINK]:,}."
+    yield f"Answered: {len(workspace.answers):,}. Possible links left to review: {len(linking.unreviewed(workspace)):,}."

@@ -20,6 +20,7 @@ from reviewapp.matching.results import Records
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database
 from reviewapp.store.frames import read_frame, require_frame, write_frame
+from reviewapp.tables.reading import SOURCE_COLUMN
 
 SideName = Literal["left", "right"]
 
@@ -45,7 +46,8 @@ class Side:
 
     @property
     def records(self) -> Records:
-        return Records(self.table.select(self.columns), self.owner)
+        """What the matcher may see. The file that a stacked row came from is no evidence."""
+        return Records(self.table.select([name for name in self.columns if name != SOURCE_COLUMN]), self.owner)
 
     def id_of(self, number: int) -> str:
         return self.ids[int(number)].as_py()
@@ -86,7 +88,7 @@ class Side:
 
     def content_hash(self, number: int) -> str:
         """Changes with the record's values; not with its id, its place, or the names and order of the columns."""
-        values = sorted(value for column in self.values(number).values() for value in column)
+        values = sorted(each for name, own in self.values(number).items() if name != SOURCE_COLUMN for each in own)
         return hashlib.blake2b(json.dumps(values).encode(), digest_size=8).hexdigest()
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
@@ -43,13 +43,12 @@ def create(path: FilePath, left: Source, right: Source | None = None, progress: 
 
 
 @contextmanager
-def creating(path: FilePath, left: Source, right: Source | None, progress: Progress = SILENT) -> Iterator[Workspace]:
-    """`create`, for a block that goes on to match: the project is closed afterwards, and removed if the block fails."""
-    workspace = create(path, left, right, progress)
+def removed_on_failure(workspace: Workspace) -> Iterator[None]:
+    """For the steps that finish a project just created, such as its first match."""
     try:
-        with workspace:
-            yield workspace
+        yield
     except BaseException:
+        workspace.close()
         workspace.path.unlink()
         raise
 
@@ -87,7 +86,7 @@ def read_source(source: Source, which: SideName, progress: Progress = SILENT) ->
         "repeated_ids": source.repeated_ids,
     }
     side = make_side(table.data, name, source.id_column, source.repeated_ids)
-    if not side.columns:
+    if not side.records.table.num_columns:
         raise InputError(f"{name} has no column to compare, apart from its ids.")
     return replace(side, origin=origin)
 
@@ -96,7 +95,7 @@ def _paths(data: Data, which: SideName) -> list[Path] | None:
     """None for a DataFrame."""
     if hasattr(data, "iloc") and hasattr(data, "columns"):
         return None
-    listed = list(data) if isinstance(data, list | tuple) else [data]
+    listed: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
     if not all(isinstance(each, str | os.PathLike) for each in listed):
         raise InputError(f"The {which} records must be a file's path, a list of paths, or a pandas DataFrame.")
     return [Path(each) for each in listed]

@@ -6,7 +6,7 @@ from platformdirs import user_data_path
 
 from reviewapp.errors import ProjectError
 from reviewapp.progress import SILENT, Progress
-from reviewapp.workflow.creating import Source, creating
+from reviewapp.workflow.creating import Source, create, removed_on_failure
 from reviewapp.workflow.sample import ID_COLUMN, make_sample
 from reviewapp.workflow.scoring import match
 
@@ -22,6 +22,6 @@ def sample_project(progress: Progress = SILENT, fresh: bool = False) -> Path:
         raise ProjectError(f"The sample cannot be made in {path.parent}: {error.strerror}.") from error
     if not path.exists():
         left, right = (Source(each, ID_COLUMN) for each in make_sample().write(path.parent))
-        with creating(path, left, right, progress.part(0, 0.1)) as workspace:
+        with create(path, left, right, progress.part(0, 0.1)) as workspace, removed_on_failure(workspace):
             match(workspace, progress.part(0.1, 1))
     return path

@@ -30,4 +30,4 @@ def label(
         raise InputError('Without a right id the verdict must be "nonmatch": none of the candidates is the partner.')
     number = workspace.left.number_of(cell_text(left_id))
     entries = deciding.refusals(workspace, "left", number, note=note, reason=reason, reviewer=who)
-    return deciding.decide(workspace, entries, "none")
+    return deciding.decide(workspace, entries, "none-left")

@@ -93,7 +93,7 @@ class Review:
         """None of the present candidates is the partner of this side's record on screen."""
         pair = self._on_screen()
         entries = deciding.refusals(self.workspace, side, pair[side == "right"], note=note, reason=reason)
-        self._write([*entries, Entry(pair, "nonmatch", note, reason, seconds=self._seconds())], "none")
+        self._write([*entries, Entry(pair, "nonmatch", note, reason, seconds=self._seconds())], f"none-{side}")
         self._advance()
 
     def settle(self, conflict: Conflict, drop: Iterable[Pair] | None = None) -> None:

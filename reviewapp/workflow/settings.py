@@ -142,7 +142,8 @@ def _misfits(workspace: Workspace, settings: Settings) -> Iterator[str]:
         used = [getattr(rule, f"{which}_column") for rule in settings.rules]
         for field in settings.fields or ():
             used += [*getattr(field, which).names, *getattr(field, which).aliases]
-        yield from (f"{side.name} has no column “{name}” to compare" for name in used if name not in side.columns)
+        usable = side.records.table.column_names
+        yield from (f"{side.name} has no column “{name}” to compare" for name in used if name not in usable)
     if metrics := {field.metric for field in settings.fields or () if field.metric}:
         from reviewapp.similarity.metrics import METRICS
 

@@ -31,8 +31,7 @@ class FoldedColumn:
     def same_as(self, row: int) -> np.ndarray:
         """A mask of the rows with this row's value; of none, if it is blank."""
         value = self.values[int(self.codes[row])]
-        same = np.flatnonzero(mask(pc.equal(self.values, value))) if value.as_py() else []
-        return np.isin(self.codes, same, kind="sort" if len(same) < 10 else None)
+        return (mask(pc.equal(self.values, value)) & bool(value.as_py()))[self.codes]
 
     @cached_property
     def ranks(self) -> np.ndarray:
