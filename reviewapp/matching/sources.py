@@ -19,7 +19,8 @@ _DATE_PART_VALUES = {
     "month": r"^\s*(0?[1-9]|1[0-2])(\.0)?\s*$",
     "day": r"^\s*(0?[1-9]|[12]\d|3[01])(\.0)?\s*$",
 }
-_REPEATABLE = {"phone", "email", "name", "organisation", "website"}  # "phone 2" is another; "address 2" is a line
+_SECONDARY = {"other", "second"}
+_REPEATABLE = {"name", "organisation", "website"}  # "name 2" is another; "address 2" is a line
 _ALIASED_KINDS = (Kind.NAME, Kind.ORGANISATION, Kind.SURNAME, Kind.GIVEN_NAME, Kind.TEXT)
 
 
@@ -37,6 +38,10 @@ class Source:
     @cached_property
     def signature(self) -> Signature:
         return signature(self.values, self.kind)
+
+    @cached_property
+    def filled(self) -> float:
+        return float(matches(self.cells, r"\S").mean())
 
     @property
     def name(self) -> str:
@@ -68,7 +73,7 @@ def joined(parts: list[Source], meaning: Meaning, kind: Kind) -> Source:
 
 
 def _with_whole_dates(sources: list[Source]) -> list[Source]:
-    while parts := _named_date_parts(sources) or _neighbouring_date_parts(sources):
+    while parts := _named_date_parts(sources) or _evident_date_parts(sources):
         date = joined(parts, parts[0].meaning - {"year"} | {"date"}, Kind.DATE)
         date = replace(date, columns=replace(date.columns, date_order=DateOrder.YEAR_FIRST))
         sources = [
@@ -86,56 +91,58 @@ def _named_date_parts(sources: list[Source]) -> list[Source] | None:
     return None
 
 
-def _neighbouring_date_parts(sources: list[Source]) -> list[Source] | None:
-    """Three columns side by side that hold years, all twelve months, and days past the twelfth."""
-    parts = [_date_part(source) for source in sources]
-    for start in range(len(sources) - 2):
-        if set(parts[start : start + 3]) == set(DATE_PARTS):
-            return [sources[parts.index(part, start)] for part in DATE_PARTS]
+def _evident_date_parts(sources: list[Source]) -> list[Source] | None:
+    """Columns that hold years, most months and days past the twelfth: three in a row, whatever lies between."""
+    found = [(part, source) for source in sources if (part := _date_part(source))]
+    for start in range(len(found) - 2):
+        parts = dict(found[start : start + 3])
+        if len(parts) == 3:
+            return [parts[part] for part in DATE_PARTS]
     return None
 
 
 def _date_part(source: Source) -> str | None:
-    if source.kind not in (Kind.DATE, Kind.CODE, Kind.CATEGORY) or len(pc.unique(source.values)) < 10:
+    if source.kind not in (Kind.DATE, Kind.CODE, Kind.CATEGORY) or source.meaning & {"id", "house"}:
+        return None
+    if source.content is not Content.VARIED or len(pc.unique(source.values)) < 10:
         return None
     return next(
         (part for part, pattern in _DATE_PART_VALUES.items() if matches(source.values, pattern).mean() > 0.95), None
     )
 
 
+def with_alias(main: Source, alias: Source) -> Source:
+    aliases = (*main.columns.aliases, *alias.columns.names, *alias.columns.aliases)
+    separator = main.columns.separator or alias.columns.separator
+    return replace(main, columns=replace(main.columns, aliases=aliases, separator=separator))
+
+
 def _with_aliases(sources: list[Source]) -> list[Source]:
     kept = dict(enumerate(sources))
-    for index, alias in enumerate(sources):
-        mains = [other for other in kept if other != index and _is_alias(alias, kept[other])]
+    for index in reversed(range(len(sources))):  # so that, between equals, the earlier column is the main one
+        mains = [other for other in kept if other != index and _is_alias(kept[index], kept[other])]
         if mains:
+            alias = kept.pop(index)
             best = max(mains, key=lambda other: likeness(alias.signature, kept[other].signature))
-            main = kept[best].columns
-            aliases = (*main.aliases, *alias.columns.names, *kept.pop(index).columns.aliases)
-            columns = replace(main, aliases=aliases, separator=main.separator or alias.columns.separator)
-            kept[best] = replace(kept[best], columns=columns)
+            kept[best] = with_alias(kept[best], alias)
     return list(kept.values())
 
 
 def _is_alias(alias: Source, main: Source) -> bool:
-    """Whether one column holds other values of what `main` holds."""
+    """Whether the headers say that one column holds other values of what `main` holds."""
     if len(alias.columns.names) > 1 or alias.meaning & RELATIVES != main.meaning & RELATIVES:
         return False
-    subject = alias.meaning - {"other", "second"}
-    if alias.meaning & main.meaning & {"phone", "email"}:  # home, work and mobile numbers change places
-        return bool(
-            subject != alias.meaning
-            or main.meaning == alias.meaning & main.meaning
-            or not main.meaning & {"other", "second"}
-        )
-    if subject == alias.meaning or "other" in main.meaning or "second" in main.meaning:
+    subject = alias.meaning - _SECONDARY
+    if subject & main.meaning & {"phone", "email"}:  # home, work and mobile change places between files
+        return bool(alias.meaning & _SECONDARY) or not main.meaning & _SECONDARY
+    if subject == alias.meaning or main.meaning & _SECONDARY:
         return False
     if "other" not in alias.meaning:
         return subject == main.meaning and (bool(subject & _REPEATABLE) or _are_full_addresses(alias, main))
     if subject <= {"name"}:
-        return (main.kind in _ALIASED_KINDS and bool(main.meaning & {"name", "organisation"})) or _is_name_part(
-            alias, main
-        )
-    return subject == main.meaning or subject | main.meaning == {"address", "street"}
+        is_whole_name = main.kind in _ALIASED_KINDS and bool(main.meaning & {"name", "organisation"})
+        return is_whole_name or _is_name_part(alias, main)
+    return subject == main.meaning or (alias.kind is main.kind is Kind.ADDRESS and "address" in subject)
 
 
 def _is_name_part(alias: Source, main: Source) -> bool:

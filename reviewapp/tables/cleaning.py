@@ -132,7 +132,10 @@ def _address(words: Words) -> pa.Array:
 
 
 def _category(words: Words) -> pa.Array:
-    return look_up(words.joined(), vocabulary.spellings("sexes"))
+    values = look_up(words.joined(), vocabulary.spellings("sexes"))
+    # "w" is the German for female only where it stands against "m" and no "f".
+    is_german = among(values, ["m"]).any() and not among(values, ["f"]).any() and len(values) <= 6
+    return look_up(values, {"w": "f"}) if is_german else values
 
 
 def _with_phrases(words: Words, spellings: Mapping[str, str]) -> Words:

@@ -116,7 +116,8 @@ def _kind_by_header(column: _Values, header: Meaning, about_people: bool) -> Kin
 
 
 def _kind_by_words(column: _Values, header: Meaning) -> Kind:
-    if column.few_values and column.mean_length <= 12 and "name" not in header:
+    longest_category = 4 if header & {*_TEXT_HEADERS, "name"} else 12  # longer values are open to misspelling
+    if column.few_values and column.mean_length <= longest_category:
         return Kind.CATEGORY
     if header & _TEXT_HEADERS:
         return Kind.TEXT
@@ -125,7 +126,11 @@ def _kind_by_words(column: _Values, header: Meaning) -> Kind:
     if on_street >= 0.6 or (on_street >= 0.25 and column.share(r"\d") >= 0.6):
         return Kind.ADDRESS
     firms = Words.split(clean(column.raw, Kind.ORGANISATION))
-    marks = {*vocabulary.groups("legal-forms"), *vocabulary.groups("organisation-words")}
+    marks = {
+        *vocabulary.groups("legal-forms"),
+        *vocabulary.groups("organisation-words"),
+        *vocabulary.words("trade-words"),
+    }
     if firms.any(among(firms.text, marks) & ~(firms.first & firms.last)).mean() >= 0.25 and column.mean_words <= 7:
         return Kind.ORGANISATION
     return _personal_kind(column) or Kind.TEXT
@@ -140,9 +145,9 @@ def _personal_kind(column: _Values) -> Kind | None:
     surname = max(listed, column.holding(matches(words, _SURNAME_ENDING)) - 0.1)
     if column.mean_words < 1.7 and max(given, surname) >= 0.12:
         return Kind.GIVEN_NAME if given > surname else Kind.SURNAME
-    if given >= 0.2 or surname >= 0.4:
-        return Kind.SURNAME if given < 0.1 and column.share(r"\b\pL\b") < 0.3 else Kind.NAME
-    return None
+    if given >= 0.2 or (surname >= 0.3 and column.share(r"\b\pL\b") >= 0.3):  # "J. Smith"
+        return Kind.NAME
+    return Kind.SURNAME if surname >= 0.4 and column.mean_words < 2.3 else None
 
 
 @cache

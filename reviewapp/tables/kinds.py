@@ -17,6 +17,9 @@ class Kind(StrEnum):
     LONG_TEXT = "long text"
 
 
+PERSONAL_KINDS = frozenset({Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME})
+
+
 class DateOrder(StrEnum):
     DAY_FIRST = "dmy"
     MONTH_FIRST = "mdy"

@@ -6,10 +6,9 @@ import pyarrow as pa
 from reviewapp.tables import vocabulary
 from reviewapp.tables.cleaning import clean, letters_and_digits
 from reviewapp.tables.dates import parse_dates
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 from reviewapp.tables.strings import among, flat, lengths, matches
 
-_NAMES = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME)
 # The first days of common calendars: of spreadsheets, databases and forms.
 _DEFAULT_DATES = (19000101, 19000100, 18991230, 18991231, 18000101, 17530101, 11111111, 20991231)
 _IMPOSSIBLE_DATE = r"^(0+|9+|99991231|31129999|12319999|00010101|01010001)(t?[0-9]{6}z?)?$"
@@ -42,7 +41,7 @@ def _placeholder_words(values: pa.Array, bare: pa.Array, counts: np.ndarray, kin
     text = clean(values.take(suspects), Kind.TEXT)
     # Two letters are a placeholder only with a mark between them: "n/d" is one, North Dakota is not.
     found[suspects] = (lengths(bare.take(suspects)) > 2) | among(text, (*certain, *doubtful))
-    if kind in _NAMES:
+    if kind in PERSONAL_KINDS:
         # Null and Na are surnames. Only an export's habit makes them common, and it does not write them as names.
         common = counts[suspects] >= max(5, 0.01 * counts.sum())
         habit = common & ~matches(values.take(suspects), r"^\s*N[a-z]{1,2}\s*$")

@@ -27,9 +27,13 @@ _SINGLE_VALUED = (Kind.TEXT, Kind.LONG_TEXT, Kind.NUMBER, Kind.CATEGORY)
 class Content(Enum):
     EMPTY = auto()
     CONSTANT = auto()
-    ROW_NUMBER = auto()  # 1 to n, or 0 to n - 1
+    ROW_NUMBER = auto()  # 1 to n, 0 to n - 1, or distinct numbers under a header like "row"
     SERIAL = auto()  # distinct and nearly consecutive numbers: a row number, or an identifier
     VARIED = auto()
+
+    @property
+    def is_numbering(self) -> bool:
+        return self in (Content.ROW_NUMBER, Content.SERIAL)
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ def _profile(name: str, header: Meaning, whole: pa.ChunkedArray, cells: pa.Array
     kind = infer_kind(pieces, header, about_people=about_people)
     if kind in _SINGLE_VALUED or (separator in _CODE_SEPARATORS and kind is not Kind.CODE):
         separator, pieces = None, values
-    return ColumnProfile(name, header, kind, _content(whole, values), cells, pieces, separator)
+    return ColumnProfile(name, header, kind, _content(whole, values, header), cells, pieces, separator)
 
 
 def _present(cells: pa.Array) -> pa.Array:
@@ -90,13 +94,15 @@ def _is_constant(values: pa.Array) -> bool:
     return len(pc.unique(letters_and_digits(values))) == 1
 
 
-def _content(whole: pa.ChunkedArray, values: pa.Array) -> Content:
+def _content(whole: pa.ChunkedArray, values: pa.Array, header: Meaning) -> Content:
     if not len(values):
         return Content.EMPTY
     if _is_constant(values):
         return Content.CONSTANT
     if not matches(values, _SERIAL).all() or len(pc.unique(values)) < len(values):
         return Content.VARIED
+    if header == {"row"}:
+        return Content.ROW_NUMBER
     return _numbering(flat(whole), values[0].as_py())
 
 

@@ -79,7 +79,7 @@ class _Clerk:
         if self._happens(0.15):
             person = replace(person, home=self._moved(person))
         # A walk-in leaves little more than a name, and these are the pairs that need a person's judgement.
-        blank = 0.55 if self._happens(0.14) else 0.02
+        blank = 0.6 if self._happens(0.22) else 0.02
         given, surname = self._names(person)
         return {
             "Surname": surname,
