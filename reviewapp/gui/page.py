@@ -17,6 +17,11 @@ class Page(QWidget):
     def lay_out(self, *items: Item) -> None:
         self.setLayout(column(*items, gap=10, margin=PAGE_MARGIN))
 
+    def heightForWidth(self, width: int) -> int:
+        """The least that will do. Qt answers with the preferred height, and would scroll a page that fits."""
+        layout = self.layout()
+        return layout.minimumHeightForWidth(width) if layout else -1
+
     def refresh(self) -> None:
         """Called when the page is shown, and on every change to the project while it is."""
 

@@ -41,5 +41,10 @@ PAGES = (
     PageEntry("History", "history", "history:HistoryPage", "clerk-guide.md#history", _any_project),
     PageEntry("Thresholds", "thresholds", "thresholds:ThresholdsPage", "clerk-guide.md#thresholds"),
     PageEntry("Model", "model", "model:ModelPage", "clerk-guide.md#model"),
+    PageEntry("Sources", "refresh", "sources.page:SourcesPage", "refresh.md", needs_scores=False),
     PageEntry("Export", "export", "export:ExportPage", "clerk-guide.md#export"),
+    PageEntry("Team", "team", "team:TeamPage", "team.md"),
+    PageEntry("Audit", "audit", "audit:AuditPage", "audit.md"),
+    PageEntry("Report", "report", "report:ReportPage", "audit.md#the-linkage-report"),
+    PageEntry("Exchange", "exchange", "exchange:ExchangePage", "exchange.md", needs_scores=False),
 )

@@ -27,7 +27,7 @@ class StatusBar(QStatusBar):
         self._jobs = jobs
         self.message = ElidedLabel()
         self.message.setAccessibleName("Status")
-        self.message.setIndent(8)
+        self.message.setContentsMargins(8, 0, 0, 0)
         self._title = label(role="muted")
         bar = JobBar(jobs)
         bar.setFixedWidth(120)

@@ -75,9 +75,15 @@ def type_text(window, text):
 
 def click(parent, text):
     """Click the one visible button whose text starts with `text`."""
-    [found] = [each for each in parent.findChildren(QAbstractButton) if each.isVisible() and each.text().startswith(text)]
+    [found] = [
+        each for each in parent.findChildren(QAbstractButton) if each.isVisible() and each.text().startswith(text)
+    ]
     assert found.isEnabled(), f"“{text}” is disabled"
-    QTest.mouseClick(found, Qt.MouseButton.LeftButton, pos=found.rect().adjusted(8, 0, 0, 0).topLeft() + found.rect().bottomLeft() / 2)
+    QTest.mouseClick(
+        found,
+        Qt.MouseButton.LeftButton,
+        pos=found.rect().adjusted(8, 0, 0, 0).topLeft() + found.rect().bottomLeft() / 2,
+    )
     spin()
 
 

@@ -114,7 +114,9 @@ class ModelPage(Page):
         rows, weights = [], []
         for field in model.fields:
             levels = [level for level in field.levels if level.agreement is not Agreement.MISSING]
-            for place, level in enumerate(sorted(levels, key=lambda each: -each.weight)):
+            for place, level in enumerate(
+                sorted(levels, key=lambda each: (-list(Agreement).index(each.agreement), -each.weight))
+            ):
                 rows.append(("" if place else field.name, level.label, signed(level.weight), ""))
                 weights.append(level.weight)
         self._bars.weights = tuple(weights)

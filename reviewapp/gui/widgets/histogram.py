@@ -11,7 +11,7 @@ from reviewapp.gui.theme import colour
 from reviewapp.gui.wording import ZONES, signed
 
 BINS = 80
-WIDEST_WEIGHT = 40.0  # heavier pairs are drawn in the end bins: nothing out there is in doubt
+WIDEST_WEIGHT = 25.0  # heavier pairs are drawn in the end bins: nothing out there is in doubt
 NARROWEST_WEIGHT = 10.0
 KEY_STEP = 0.25
 LOWER, UPPER = 0, 1
@@ -140,6 +140,7 @@ class Histogram(QWidget):
         ]
         painter.save()
         painter.setPen(Qt.PenStyle.NoPen)
+        painter.setOpacity(0.72)
         for area, _, tone in self._zones():
             painter.setClipRect(area)
             painter.setBrush(colour(tone))

@@ -112,7 +112,7 @@ class PairSheet:
             for column, name, record_id in zip((LEFT, RIGHT), names, ids, strict=True)
         ]
         if self._explained:
-            self._add([*cells, Cell(WORDS, "Any two records", "muted")], detail.prior_weight, shaded=True)
+            self._add([*cells, Cell(WORDS, "before looking", "muted")], detail.prior_weight, shaded=True)
         else:
             self._add(cells, shaded=True)
 

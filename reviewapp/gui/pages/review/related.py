@@ -21,6 +21,7 @@ from reviewapp.workflow.workspace import Pair
 
 RIVALS, HOUSEHOLD, SEARCH = range(3)
 PICK_KEYS = 9
+CLOSE = 0.05  # the chance from which a rival deserves a look
 
 
 class CandidateTable(Table):
@@ -84,7 +85,8 @@ class RelatedPanel(QFrame):
         self._row, self._hide_scores = pair_row, hide_scores
         rivals = related.rivals(self._desk.workspace, pair_row.pair)
         self.rivals.show_candidates(rivals, pair_row.pair, hide_scores)
-        self.tabs.setTabText(RIVALS, f"Other candidates ({len(rivals)}{'+' * (len(rivals) == related.SHOWN)})")
+        close = 0 if hide_scores else sum(not each.verdict and (each.probability or 0) >= CLOSE for each in rivals)
+        self.tabs.setTabText(RIVALS, f"Other candidates ({_count(rivals)}{f', {close} close' * bool(close)})")
         self.none_button.setToolTip(tip(f"No candidate is the partner of {pair_row.left_id}"))
         self._show_household()
         self._enable_pick()
@@ -128,7 +130,7 @@ class RelatedPanel(QFrame):
             for each in self._neighbours
         )
         warning = "⚠ " * any(each.warning for each in self._neighbours)
-        self.tabs.setTabText(HOUSEHOLD, f"{warning}Same address ({len(self._neighbours) if ready else '…'})")
+        self.tabs.setTabText(HOUSEHOLD, f"{warning}Same address ({_count(self._neighbours) if ready else '…'})")
 
     def _find(self) -> None:
         if self._row and (side := self.side.value()):
@@ -165,3 +167,7 @@ class RelatedPanel(QFrame):
         assert self._row is not None
         (left, right), neighbour = self._row.pair, self._neighbours[place]
         self.opened.emit((neighbour.number, right) if neighbour.side == "left" else (left, neighbour.number))
+
+
+def _count(listed: Sequence[object]) -> str:
+    return f"{len(listed)}+" if len(listed) == related.SHOWN else str(len(listed))
