@@ -12,18 +12,20 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array, csr_matrix, eye_array
+from scipy.sparse import csr_array, eye_array
 
 from reviewapp.matching.arrays import distinct
+from reviewapp.matching.neighbours import nearest
 from reviewapp.matching.results import pair_keys
-from reviewapp.similarity.tokens import document_frequencies, ngram_counts, row_dots, tf_idf, word_counts
+from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf, word_counts
 
 PAIRS_PER_RECORD = 20
 MIN_PAIRS = 200_000  # small tables can afford more than their share
 WINDOW = 10  # neighbouring distinct values
-LOOSE, TIGHT = 0.3, 0.8  # a canopy's two cosine thresholds
-_CANOPY_VALUES = 50
+LOOSE, TIGHT = 0.2, 0.6  # a canopy's two cosine thresholds
+_CANOPY_VALUES = 10, 50  # a canopy's pairs grow as its square, so only a small table can afford the larger
 _CANOPY_WORK_PER_VALUE = 1000
+_CANOPY_MIN_WORK = 20_000_000
 
 
 def token_pairs(left: pa.Array, right: pa.Array | None, max_pairs: int | None = None) -> np.ndarray:
@@ -132,14 +134,12 @@ def _canopies(values: pa.Array) -> csr_array:
 
 def _near_values(values: pa.Array) -> csr_array:
     """(values, values): the cosines of at least `LOOSE` with each value's nearest others, found by rare 4-grams."""
-    from sparse_dot_topn import sp_matmul_topn
-
+    if not len(values):
+        return csr_array((0, 0))
     vectors = tf_idf(ngram_counts(values, 4))
-    budget = _CANOPY_WORK_PER_VALUE * max(len(values), 20_000)
-    rare = vectors[:, _affordable(document_frequencies(vectors) ** 2, budget)]
-    if not rare.nnz:
-        return csr_array((len(values), len(values)))
-    first, second = sp_matmul_topn(csr_matrix(rare), csr_matrix(rare.T), _CANOPY_VALUES).tocoo().coords
+    work = max(_CANOPY_WORK_PER_VALUE, _CANOPY_MIN_WORK // len(values))
+    size = int(np.clip(MIN_PAIRS // len(values), *_CANOPY_VALUES))
+    first, second, _ = nearest(vectors, vectors, size, work)
     cosine = row_dots(vectors, first, vectors, second)
     kept = (cosine >= LOOSE) & (first != second)
     return csr_array((cosine[kept], (first[kept], second[kept])), (len(values), len(values)))

@@ -44,7 +44,9 @@ class LearnedDistance:
         self._frequency = counts / counts.sum()
         self._floored = np.maximum(self._frequency, _MIN_FREQUENCY)
         running = np.append(0, np.cumsum(-np.log(self._floored)[self._symbols]))
-        self._information = np.diff(running[self._offsets])  # (values,) nats
+        self.information = np.diff(
+            running[self._offsets]
+        )  # (values,) nats: minus the log probability as a random string
 
     def fit(
         self, left: np.ndarray, right: np.ndarray, weights: np.ndarray | None = None
@@ -77,7 +79,7 @@ class LearnedDistance:
         differing = present & (left != right)
         left, right = left[differing], right[differing]
         length = (self._lengths[left] + self._lengths[right]) / 2
-        information = (self._information[left] + self._information[right]) / 2
+        information = (self.information[left] + self.information[right]) / 2
         itself = information + length * np.log((1 - model.substitution) * (1 - model.gap_start))
         shortfall = np.maximum(itself - self.log_odds(model, left, right), 0)
         similarity[differing] = np.exp(-shortfall / information)
@@ -110,4 +112,4 @@ class LearnedDistance:
         return self._symbols, self._offsets, *pairs, model.moves(), paired * np.outer(scale, scale), gap * scale
 
     def _log_scale(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return (self._information[left] + self._information[right]) / 4
+        return (self.information[left] + self.information[right]) / 4
