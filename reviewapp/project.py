@@ -13,9 +13,11 @@ from reviewapp.store.sides import SideName
 from reviewapp.tables.kinds import DateOrder
 from reviewapp.tables.reading import DETECT, ReadOptions
 from reviewapp.workflow import creating, deciding, labelling, listings, ranked_list, scoring, settings
+from reviewapp.workflow.audit import Audit
 from reviewapp.workflow.creating import Data, FilePath, Source
 from reviewapp.workflow.erase import Erasure, erase
 from reviewapp.workflow.evaluating import Evaluation, evaluate
+from reviewapp.workflow.exchange import Exchange
 from reviewapp.workflow.export import ExportSummary, export
 from reviewapp.workflow.export_options import ExportKind, ExportOptions
 from reviewapp.workflow.identifying import RepeatedIds
@@ -23,6 +25,8 @@ from reviewapp.workflow.pair_detail import PairDetail, pair_detail
 from reviewapp.workflow.refresh import RefreshRequest, RefreshResult, preview_refresh, refresh
 from reviewapp.workflow.refresh_changes import link_changes
 from reviewapp.workflow.refresh_preview import RefreshPreview
+from reviewapp.workflow.report import write_report
+from reviewapp.workflow.team import Team
 from reviewapp.workflow.workspace import Workspace
 
 T = TypeVar("T")
@@ -182,6 +186,22 @@ class Project:
     def restore_model(self, model: int, progress: Progress = SILENT) -> None:
         """Go back to a model listed by `models`. Every label stays."""
         scoring.restore(self.workspace, model, progress)
+
+    @property
+    def team(self) -> Team:
+        return Team(self.workspace)
+
+    @property
+    def audit(self) -> Audit:
+        return Audit(self.workspace)
+
+    @property
+    def exchange(self) -> Exchange:
+        return Exchange(self.workspace)
+
+    def report(self, path: FilePath, subgroups: list[str] | None = None) -> None:
+        """Write the linkage report, as HTML or PDF by the suffix, with link rates for the `subgroups` columns."""
+        write_report(self.workspace, path, subgroups)
 
     @property
     def settings(self) -> Settings:

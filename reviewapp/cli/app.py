@@ -6,13 +6,27 @@ from typing import Annotated
 
 import typer
 
-from reviewapp.cli import clusters, export, link, refresh, review, settings, status, text, window
+from reviewapp.cli import (
+    audit,
+    clusters,
+    exchange,
+    export,
+    link,
+    refresh,
+    report,
+    review,
+    settings,
+    status,
+    team,
+    text,
+    window,
+)
 from reviewapp.cli.startup import keep_pandas_from_arrow
 from reviewapp.cli.terminal import say
 from reviewapp.errors import ReviewAppError
 
 # Typer's tracebacks would print local variables, and so records' values.
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 def _print_version(wanted: bool) -> None:
@@ -53,6 +67,10 @@ app.command()(review.redo)
 app.command()(review.conflicts)
 app.add_typer(clusters.app, name="clusters")
 app.add_typer(settings.app, name="settings")
+app.add_typer(team.app, name="team")
+app.add_typer(audit.app, name="audit")
+app.add_typer(exchange.app, name="exchange")
+app.command()(report.report)
 app.add_typer(text.app, name="text")
 
 

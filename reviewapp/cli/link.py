@@ -24,7 +24,7 @@ from reviewapp.workflow.workspace import Workspace
 def link(
     left: Annotated[Path, typer.Argument(metavar="LEFT", help="A table of records.")],
     project: Annotated[Path, typer.Option(metavar="FILE", help="The project file to create.")],
-    right: Annotated[Path | None, typer.Argument(metavar="[RIGHT]", help="Without it, LEFT is deduplicated.")] = None,
+    right: Annotated[Path | None, typer.Argument(metavar="RIGHT", help="Without it, LEFT is deduplicated.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Export the linked table here.")] = None,
     ids: reading.Ids = None,
     stack_left: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Another file for the left.")] = None,
@@ -42,7 +42,10 @@ def link(
     widths: reading.Widths = None,
     quote: reading.Quotes = None,
 ) -> None:
-    """Match two files, or find the duplicates in one, and save the result as a new project."""
+    """Match two files, or find the duplicates in one, and save the result as a new project.
+
+    Give --id and the options for reading once for both files, or twice: for the left, then for the right.
+    """
     if stack_right and not right:
         raise InputError("--stack-right adds to RIGHT, which was not given.")
     if out and not match:

@@ -9,33 +9,27 @@ from reviewapp.tables.table import ReadOptions
 
 T = TypeVar("T")
 
-_PANEL = "Reading the files (once for both, or twice: left, then right)"
-
 Ids = Annotated[
     list[str] | None,
-    typer.Option(
-        "--id", metavar="COLUMN", help="The id column; without one, rows are numbered.", rich_help_panel=_PANEL
-    ),
+    typer.Option("--id", metavar="COLUMN", help="The id column; without one, rows are numbered."),
 ]
-Encodings = Annotated[list[str] | None, typer.Option("--encoding", help="Such as cp1252.", rich_help_panel=_PANEL)]
+Encodings = Annotated[list[str] | None, typer.Option("--encoding", metavar="NAME", help="Such as cp1252.")]
 Separators = Annotated[
     list[str] | None,
-    typer.Option("--separator", help="One character, or tab, semicolon, comma or bar.", rich_help_panel=_PANEL),
+    typer.Option("--separator", metavar="MARK", help="One character, or tab, semicolon, comma or bar."),
 ]
 HeaderRows = Annotated[
     list[int] | None,
-    typer.Option("--header-row", min=0, help="Counted from 1; 0 if there is no header.", rich_help_panel=_PANEL),
+    typer.Option("--header-row", metavar="ROW", min=0, help="Counted from 1; 0 if there is no header."),
 ]
 Sheets = Annotated[
-    list[str] | None, typer.Option("--sheet", help="A workbook's sheet or a database's table.", rich_help_panel=_PANEL)
+    list[str] | None, typer.Option("--sheet", metavar="NAME", help="A workbook's sheet or a database's table.")
 ]
 Widths = Annotated[
     list[str] | None,
-    typer.Option("--widths", help="Column widths of fixed-width text, such as 8,20,10.", rich_help_panel=_PANEL),
+    typer.Option("--widths", metavar="LIST", help="Column widths of fixed-width text, such as 8,20,10."),
 ]
-Quotes = Annotated[
-    list[str] | None, typer.Option("--quote", help="The quotation mark; '' for none.", rich_help_panel=_PANEL)
-]
+Quotes = Annotated[list[str] | None, typer.Option("--quote", metavar="MARK", help="The quotation mark; '' for none.")]
 
 
 def for_side(values: list[T] | None, side: int) -> T | None:

@@ -1,6 +1,6 @@
 """Each scoring's model and summary, and the scores of the latest.
 
-Earlier scores are not kept: an engine is deterministic, so a run's settings and `last_decision` bring them back.
+Earlier scores are not kept: an engine is deterministic, so a run's setup and `last_decision` bring them back.
 """
 
 import json
@@ -36,7 +36,7 @@ class Run:
     generation: int  # of the records that were scored
     last_decision: int  # it learned from the log up to this sequence number
     restores: int | None  # the earlier run that this one brings back
-    settings: str  # these three are JSON, parsed only when needed
+    setup: str  # these three are JSON, parsed only when needed
     pairing: str
     model: str
     summary: RunSummary

@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import pyarrow as pa
+
 from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database, check_free
@@ -86,6 +88,7 @@ def read_source(source: Source, which: SideName, progress: Progress = SILENT) ->
         "repeated_ids": source.repeated_ids,
     }
     side = make_side(table.data, name, source.id_column, source.repeated_ids)
+    pa.default_memory_pool().release_unused()  # the reader's scratch space, which NumPy could not reuse
     if not side.records.table.num_columns:
         raise InputError(f"{name} has no column to compare, apart from its ids.")
     return replace(side, origin=origin)

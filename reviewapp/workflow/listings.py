@@ -15,7 +15,7 @@ from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.models import history
 from reviewapp.workflow.ranked_list import ZONE_NAMES
 from reviewapp.workflow.showing import has_changed, leading_columns
-from reviewapp.workflow.workspace import Workspace
+from reviewapp.workflow.workspace import Pair, Workspace
 
 
 def pairs_table(workspace: Workspace, indexes: np.ndarray, with_values: bool = False) -> pa.Table:
@@ -42,6 +42,13 @@ def next_pairs_table(workspace: Workspace, count: int, order: str = queue.Order.
         raise InputError(f'The order is "teach" or "clear", not {order!r}.')
     indexes = queue.upcoming(workspace, min(int(count), len(workspace.scores)), queue.Order(order))
     return pairs_table(workspace, indexes, with_values=True).drop_columns("verdict")
+
+
+def records_table(workspace: Workspace, pairs: list[Pair]) -> pa.Table:
+    """Any pairs, with their values and nothing of the model's view."""
+    left, right = np.array(pairs, np.int32).reshape(-1, 2).T
+    values = [*_values(workspace, "left", left, "left_"), *_values(workspace, "right", right, "right_")]
+    return _table([*_ids(workspace, left, right).items(), *values])
 
 
 def links_table(workspace: Workspace, best_guess: bool = False) -> pa.Table:

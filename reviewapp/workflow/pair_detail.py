@@ -70,6 +70,11 @@ def reveal(workspace: Workspace, pair: Pair, names: Collection[str] | None = Non
     return _hidden(workspace, _whole_detail(workspace, pair), but=shown)
 
 
+def reveal_field(workspace: Workspace, pair: Pair, name: str) -> tuple[str, str]:
+    detail = reveal(workspace, pair, [name])
+    return next((each.left, each.right) for each in detail.fields + detail.others if each.name == name)
+
+
 def _hidden(workspace: Workspace, detail: PairDetail, but: Collection[str] = ()) -> PairDetail:
     masked, left_out = team_masking.masked_columns(workspace), team_masking.left_out_columns(workspace)
 

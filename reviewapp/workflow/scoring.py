@@ -9,7 +9,8 @@ import numpy as np
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Result
-from reviewapp.matching.settings import Settings, Tolerance
+from reviewapp.matching.settings import Tolerance
+from reviewapp.matching.settings_json import Setup
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.exchange import read_given
 from reviewapp.store.runs import Run, read_runs, write_run
@@ -18,20 +19,20 @@ from reviewapp.workflow.ledger import Ledger
 from reviewapp.workflow.memory import MATCHING_PER_RECORD, require_memory
 from reviewapp.workflow.models import compare_runs
 from reviewapp.workflow.refresh_questions import ask_again
-from reviewapp.workflow.settings import settled_fields, start_model
+from reviewapp.workflow.settings import settled_fields, start_model, use_setup
 from reviewapp.workflow.workspace import Scoring, Workspace
 
 
 def match(workspace: Workspace, progress: Progress = SILENT) -> Run:
     """Score without learning from any answer. Answers still override the scores."""
     workspace.sync()
-    return _score(workspace, workspace.settings, Answers(), 0, progress)
+    return _score(workspace, _setup(workspace), Answers(), 0, progress)
 
 
 def retrain(workspace: Workspace, progress: Progress = SILENT) -> Run:
     """Score again, learning from the answers so far. With none, this is `match`."""
     workspace.sync()
-    return _score(workspace, workspace.settings, workspace.answers, workspace.ledger.last_sequence, progress)
+    return _score(workspace, _setup(workspace), workspace.answers, workspace.ledger.last_sequence, progress)
 
 
 def restore(workspace: Workspace, number: int, progress: Progress = SILENT) -> Run:
@@ -41,9 +42,9 @@ def restore(workspace: Workspace, number: int, progress: Progress = SILENT) -> R
     if run is None:
         raise InputError(f"This project has no model {number}.")
     then = Ledger([each for each in workspace.ledger.decisions if each.sequence <= run.last_decision])
-    settings = replace(settings_json.settings_from_json(run.settings), tolerance=workspace.settings.tolerance)
-    restored = _score(workspace, settings, workspace.answers_of(then), run.last_decision, progress, restores=number)
-    workspace.store_settings(settings)
+    setup = settings_json.setup_from_json(run.setup)
+    restored = _score(workspace, setup, workspace.answers_of(then), run.last_decision, progress, restores=number)
+    use_setup(workspace, replace(setup, settings=replace(setup.settings, tolerance=workspace.settings.tolerance)))
     return restored
 
 
@@ -52,8 +53,8 @@ def needs_match(workspace: Workspace) -> bool:
     if workspace.scoring is None:
         return True
     run = workspace.scoring.run
-    current = settings_json.to_json(_for_engine(workspace.settings))
-    return not workspace.is_packet and (run.generation, run.settings) != (workspace.generation, current)
+    current = settings_json.to_json(_setup(workspace))
+    return not workspace.is_packet and (run.generation, run.setup) != (workspace.generation, current)
 
 
 def untrained_answers(workspace: Workspace) -> int:
@@ -68,7 +69,7 @@ def save_result(
     result: Result,
     progress: Progress = SILENT,
     *,
-    settings: Settings | None = None,
+    setup: Setup | None = None,
     last_decision: int = 0,
     restores: int | None = None,
 ) -> Run:
@@ -80,7 +81,7 @@ def save_result(
         generation=workspace.generation,
         last_decision=last_decision,
         restores=restores,
-        settings=settings_json.to_json(_for_engine(settings or workspace.settings)),
+        setup=settings_json.to_json(setup or _setup(workspace)),
         pairing=settings_json.to_json(result.fields),
         model=settings_json.to_json(result.model),
         summary=summary,
@@ -94,7 +95,7 @@ def save_result(
 
 def _score(
     workspace: Workspace,
-    settings: Settings,
+    setup: Setup,
     answers: Answers,
     last_decision: int,
     progress: Progress,
@@ -103,28 +104,27 @@ def _score(
     if workspace.is_packet:
         raise ProjectError("A work packet cannot be matched or retrained. Answer its pairs and send it back.")
     progress.step("Preparing", 0)
-    settings = _for_engine(settings)
-    if workspace.engine is None or workspace.engine[0] != settings:
+    if workspace.engine is None or workspace.engine[0] != setup:
         workspace.engine = None  # so that two engines are never in memory at once
-        workspace.engine = (settings, _build_engine(workspace, settings))
+        workspace.engine = (setup, _build_engine(workspace, setup))
     result = ask_again(workspace, workspace.engine[1].score(answers, progress.part(0.03, 0.95)))
     saving = progress.part(0.95, 1)
-    return save_result(workspace, result, saving, settings=settings, last_decision=last_decision, restores=restores)
+    return save_result(workspace, result, saving, setup=setup, last_decision=last_decision, restores=restores)
 
 
-def _for_engine(settings: Settings) -> Settings:
-    """Thresholds cut the scores, and do not change them."""
-    return replace(settings, tolerance=Tolerance())
+def _setup(workspace: Workspace) -> Setup:
+    """All that an engine is built from, but the records. Thresholds cut the scores, and do not change them."""
+    return Setup(replace(workspace.settings, tolerance=Tolerance()), start_model(workspace))
 
 
-def _build_engine(workspace: Workspace, settings: Settings) -> Engine:
+def _build_engine(workspace: Workspace, setup: Setup) -> Engine:
     from reviewapp.matching.matcher import Matcher
 
     left, right = workspace.left.records, None if workspace.one_file else workspace.right.records
     records = len(left) + len(right or ())
     require_memory(MATCHING_PER_RECORD * records, f"Matching {records:,} records")
-    settings = replace(settings, fields=settled_fields(workspace, settings))
-    return Matcher(left, right, settings, start=start_model(workspace), given=_given_pairs(workspace))
+    settings = replace(setup.settings, fields=settled_fields(workspace, setup.settings))
+    return Matcher(left, right, settings, start=setup.model, given=_given_pairs(workspace))
 
 
 def _given_pairs(workspace: Workspace) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:

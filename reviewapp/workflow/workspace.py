@@ -44,7 +44,7 @@ class Workspace:
         self.database = database
         self.reviewer: str = reviewer or database.fact("reviewer") or _login_name()
         self.generation = generation(database)
-        self.engine: tuple[Settings, Engine] | None = None  # kept between retrains by `scoring`
+        self.engine: tuple[settings_json.Setup, Engine] | None = None  # kept between retrains by `scoring`
         self._settings: tuple[str | None, Settings] = (None, Settings())
         self._answers: tuple[int, Answers] | None = None
         self._zones: tuple[Scoring, Thresholds, np.ndarray] | None = None
