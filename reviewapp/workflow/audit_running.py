@@ -60,7 +60,7 @@ class AuditResult:
         )
 
     def warnings(self) -> list[str]:
-        notes = [f"This audit is stale: {' and '.join(self.stale)}. Draw a new sample."] if self.stale else []
+        notes = [stale_notice(self.stale)] if self.stale else []
         if self.answered < self.size:
             notes.append(f"Only {self.answered:,} of the {self.size:,} pairs have been answered.")
         if self.unsure:
@@ -124,8 +124,8 @@ def extend_sample(workspace: Workspace, more: int) -> None:
     sample = _require_sample(workspace)
     if more < 1:
         raise InputError("The number of pairs to add must be at least 1.")
-    if stale := _staleness(workspace, sample):
-        raise ProjectError(f"This audit is stale: {' and '.join(stale)}. Draw a new sample instead.")
+    if stale := staleness(workspace):
+        raise ProjectError(stale_notice(stale))
     largest = stored.largest_size(workspace.database, sample)
     stored.resize(workspace.database, sample, min(sample.size + more, largest))
 
@@ -137,11 +137,11 @@ def unanswered(workspace: Workspace) -> list[Pair]:
     return [pairs[place] for place in np.argsort(scramble(pair_keys(left, right)))]
 
 
-def answer(workspace: Workspace, pair: Pair, verdict: Answer, reviewer: str | None = None) -> None:
+def answer(workspace: Workspace, pair: Pair, verdict: Answer, note: str = "", reason: str = "") -> None:
     sampled = stored.sampled_pairs(workspace.database, _require_sample(workspace))
     if workspace.keys_of(pair) not in {each[1:] for each in sampled}:
         raise InputError("This pair is not in the audit's sample.")
-    deciding.decide(workspace, [deciding.Entry(pair, verdict, reviewer=reviewer, purpose="audit")])
+    deciding.decide(workspace, [deciding.Entry(pair, verdict, note, reason, purpose="audit")])
 
 
 def has_sample(workspace: Workspace) -> bool:
@@ -166,9 +166,24 @@ def result(workspace: Workspace) -> AuditResult:
         precision=precision,
         recall=recall,
         tally=tally,
-        stale=_staleness(workspace, sample),
+        stale=staleness(workspace),
         later_decisions=len(later),
     )
+
+
+def staleness(workspace: Workspace) -> tuple[str, ...]:
+    """What has happened since the draw that the figures do not describe."""
+    sample = _require_sample(workspace)
+    changes = {
+        "the records have changed": sample.generation != workspace.generation,
+        "the model has been retrained": sample.run != latest_run_number(workspace.database),
+        "the thresholds have moved": sample.zoning != _zoning(workspace),
+    }
+    return tuple(change for change, happened in changes.items() if happened)
+
+
+def stale_notice(reasons: tuple[str, ...]) -> str:
+    return f"This audit is stale: {' and '.join(reasons)}. Draw a new sample." if reasons else ""
 
 
 def corrections(workspace: Workspace) -> list[deciding.Entry]:
@@ -216,12 +231,3 @@ def _is_error(question: _Question, strata: list[Stratum]) -> bool:
 
 def _zoning(workspace: Workspace) -> str:
     return json.dumps(asdict(workspace.settings.tolerance))
-
-
-def _staleness(workspace: Workspace, sample: Sample) -> tuple[str, ...]:
-    changes = {
-        "the records have changed": sample.generation != workspace.generation,
-        "the model has been retrained": sample.run != latest_run_number(workspace.database),
-        "the thresholds have moved": sample.zoning != _zoning(workspace),
-    }
-    return tuple(change for change, happened in changes.items() if happened)

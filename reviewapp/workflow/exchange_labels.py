@@ -9,7 +9,7 @@ import pyarrow as pa
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.decisions import Answer
 from reviewapp.tables.writing import write_table
-from reviewapp.workflow import deciding, exchange_dedupe
+from reviewapp.workflow import deciding, exchange_dedupe, listings
 from reviewapp.workflow.creating import Data, FilePath
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.exchange_pairs import (
@@ -25,7 +25,6 @@ from reviewapp.workflow.exchange_pairs import (
     read_pairs,
     record_numbers,
 )
-from reviewapp.workflow.ledger import Standing
 from reviewapp.workflow.workspace import Pair, Workspace
 
 Form = Literal["table", "splink", "dedupe"]
@@ -58,13 +57,12 @@ def export_labels(
     _refuse_packet(workspace)
     check_destination(workspace, path)
     workspace.sync()
-    pairs = zip(workspace.answers.left.tolist(), workspace.answers.right.tolist(), strict=True)
-    labels = dict(zip(pairs, workspace.standings(), strict=True))
     if form == "table":
-        write_table(_plain_table(workspace, labels), path)
-        return len(labels)
+        write_table(listings.labels_table(workspace), path)
+        return len(workspace.answers)
+    pairs = zip(workspace.answers.left.tolist(), workspace.answers.right.tolist(), workspace.standings(), strict=True)
     definite: list[tuple[Pair, Answer]] = [
-        (pair, each.verdict) for pair, each in labels.items() if each.verdict in ("match", "nonmatch")
+        ((left, right), each.verdict) for left, right, each in pairs if each.verdict in ("match", "nonmatch")
     ]
     if form == "splink":
         write_table(_splink_table(workspace, definite, datasets, id_name), path)
@@ -117,28 +115,12 @@ def _refuse_packet(workspace: Workspace) -> None:
         raise ProjectError("Labels cannot be exchanged with a work packet. Send it back to be merged.")
 
 
-def _ids(workspace: Workspace, pairs: list[Pair]) -> tuple[pa.Array, pa.Array]:
-    left, right = np.array(pairs, np.int64).reshape(-1, 2).T
-    return workspace.left.ids.take(left), workspace.right.ids.take(right)
-
-
-def _plain_table(workspace: Workspace, labels: dict[Pair, Standing]) -> pa.Table:
-    left, right = _ids(workspace, list(labels))
-    columns = {
-        "left_id": left,
-        "right_id": right,
-        "verdict": pa.array([each.verdict for each in labels.values()], pa.string()),
-    }
-    for name in ("reviewer", "note", "time"):
-        columns[name] = pa.array([getattr(each.decision, name) for each in labels.values()], pa.string())
-    return pa.table(columns)
-
-
 def _splink_table(
     workspace: Workspace, labels: list[tuple[Pair, Answer]], datasets: tuple[str, str] | None, id_name: str | None
 ) -> pa.Table:
     id_name = id_name or workspace.left.id_column or "unique_id"
-    columns = dict(zip((f"{id_name}_l", f"{id_name}_r"), _ids(workspace, [pair for pair, _ in labels]), strict=True))
+    left, right = np.array([pair for pair, _ in labels], np.int64).reshape(-1, 2).T
+    columns = {f"{id_name}_l": workspace.left.ids.take(left), f"{id_name}_r": workspace.right.ids.take(right)}
     if not workspace.one_file:
         datasets = datasets or (dataset_name(workspace.left), dataset_name(workspace.right))
         if datasets[0] == datasets[1]:

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from reviewapp.errors import InputError
 from reviewapp.matching.arrays import components, distinct
 from reviewapp.matching.links import Pairs
+from reviewapp.matching.pairing import column_uses
 from reviewapp.matching.results import pair_keys, split_keys
-from reviewapp.matching.settings import Columns
 from reviewapp.store.sides import Side, SideName
 from reviewapp.tables.dates import parse_dates
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import DateOrder, Kind
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph, Section, decimal, percent
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Workspace
@@ -47,8 +47,9 @@ class _Outcome:
 
 
 def subgroup_sections(workspace: Workspace, links: Pairs, chosen: Sequence[str] | None) -> list[Section]:
-    """`chosen` are the columns to group by; None: those that hold categories or dates."""
-    for name in chosen or ():
+    """`chosen` are the columns to group by; None: the usual ones."""
+    chosen = usual_subgroups(workspace) if chosen is None else chosen
+    for name in chosen:
         if name not in (known := dict.fromkeys([*workspace.left.columns, *workspace.right.columns])):
             raise InputError(f"There is no column “{name}” to group by. Choose from: {', '.join(known)}.")
     rates: list[Block] = [
@@ -66,11 +67,18 @@ def subgroup_sections(workspace: Workspace, links: Pairs, chosen: Sequence[str] 
     for which, outcome in _outcomes(workspace, links).items():
         groupings = {
             title: count_groups(values, outcome.linked, outcome.individual)
-            for title, values in _groupings(workspace, which, outcome.side, chosen).items()
+            for title, values in _groupings(workspace, which, chosen).items()
         }
         rates.append(_rates(outcome, groupings))
         comparisons.append(_comparison(outcome, groupings))
     return [Section("Link rates by subgroup", rates), Section("Linked against unlinked records", comparisons)]
+
+
+def usual_subgroups(workspace: Workspace) -> list[str]:
+    """The compared columns that hold categories or dates, unless they are masked."""
+    uses = column_uses(workspace.fields, "left") | column_uses(workspace.fields, "right")
+    shown = {*workspace.left.columns, *workspace.right.columns} - masked_columns(workspace)
+    return [name for name, use in uses.items() if use.kind in (Kind.CATEGORY, Kind.DATE) and name in shown]
 
 
 def count_groups(values: pa.DictionaryArray, linked: np.ndarray, individual: np.ndarray) -> list[Group]:
@@ -113,25 +121,13 @@ def _outcomes(workspace: Workspace, links: Pairs) -> dict[SideName, _Outcome]:
     return {"left": left} if workspace.one_file else {"left": left, "right": right}
 
 
-def _groupings(
-    workspace: Workspace, which: SideName, side: Side, chosen: Sequence[str] | None
-) -> dict[str, pa.DictionaryArray]:
+def _groupings(workspace: Workspace, which: SideName, chosen: Sequence[str]) -> dict[str, pa.DictionaryArray]:
     """For each way to group the records, its title and each record's group."""
-    fields = {
-        columns.names[0]: (field.kind, columns)
-        for field in workspace.fields
-        if len((columns := getattr(field, which)).names) == 1
-    }
-    if chosen is None:
-        masked = masked_columns(workspace)
-        chosen = [
-            name for name, (kind, _) in fields.items() if kind in (Kind.CATEGORY, Kind.DATE) and name not in masked
-        ]
-    groupings = {}
+    side, uses, groupings = workspace.side(which), column_uses(workspace.fields, which), {}
     for name in (each for each in chosen if each in side.columns):
         values = _first_values(side, name).dictionary_encode()
-        if name in fields and fields[name][0] is Kind.DATE:
-            groupings[f"{name}, by decade"] = _decades(values, fields[name][1])
+        if name in uses and uses[name].kind is Kind.DATE:
+            groupings[f"{name}, by decade"] = _decades(values, uses[name].date_order)
         else:
             groupings[name] = values
     return groupings
@@ -140,11 +136,11 @@ def _groupings(
 def _first_values(side: Side, column: str) -> pa.Array:
     """One value a record."""
     values = side.table[column].combine_chunks()
-    return values if side.owner is None else values.take(np.unique(side.owner, return_index=True)[1])
+    return values if side.owner is None else values.take(side.first_rows(np.arange(len(side))))
 
 
-def _decades(values: pa.DictionaryArray, columns: Columns) -> pa.DictionaryArray:
-    dates = parse_dates(values.dictionary, columns.date_order)
+def _decades(values: pa.DictionaryArray, order: DateOrder | None) -> pa.DictionaryArray:
+    dates = parse_dates(values.dictionary, order)
     labels = pa.array([f"{date // 100_000}0s" if date else "(no date)" for date in dates.tolist()])
     return labels.dictionary_encode().take(values.indices)
 

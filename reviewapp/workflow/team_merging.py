@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -49,11 +50,7 @@ class PacketStatus:
     made: str
     pairs: int
     answered: int  # as far as merges have told
-    recalled: bool
-
-    @property
-    def state(self) -> str:
-        return "done" if self.answered == self.pairs else "recalled" if self.recalled else "out"
+    state: Literal["out", "done", "recalled"]
 
 
 @dataclass(frozen=True)
@@ -92,7 +89,14 @@ def packet_statuses(workspace: Workspace) -> list[PacketStatus]:
         latest = (workspace.ledger.latest(keys, packet.reviewer, "review") for keys in pairs)
         answered = sum(1 for each in latest if each and each.verdict)
         statuses.append(
-            PacketStatus(packet.number, packet.reviewer, packet.time, len(pairs), answered, bool(packet.recalled))
+            PacketStatus(
+                packet.number,
+                packet.reviewer,
+                packet.time,
+                len(pairs),
+                answered,
+                "done" if answered == len(pairs) else "recalled" if packet.recalled else "out",
+            )
         )
     return statuses
 

@@ -38,7 +38,7 @@ class PacketPlan:
 
 def make_packets(workspace: Workspace, folder: FilePath, plan: PacketPlan, progress: Progress = SILENT) -> list[Path]:
     """Write one packet a reviewer, or none at all. Their pairs leave this project's queue."""
-    reviewers = _checked_reviewers(workspace, plan)
+    reviewers = checked_reviewers(workspace, plan)
     workspace.sync()
     known = [*workspace.left.table.column_names, *workspace.right.table.column_names]
     left_out = with_partners(workspace, checked_columns(plan.leave_out, known))
@@ -86,7 +86,7 @@ def deal(scores: Scores, chosen: np.ndarray, reviewers: int, double_review: floa
     return [np.sort(np.concatenate(parts)) for parts in shares]
 
 
-def _checked_reviewers(workspace: Workspace, plan: PacketPlan) -> list[str]:
+def checked_reviewers(workspace: Workspace, plan: PacketPlan) -> list[str]:
     if workspace.is_packet:
         raise ProjectError("A work packet cannot be split again.")
     names = [name.strip() for name in ([plan.reviewers] if isinstance(plan.reviewers, str) else plan.reviewers)]

@@ -48,8 +48,8 @@ def disputes(workspace: Workspace) -> list[Dispute]:
     ]
 
 
-def adjudicate(workspace: Workspace, pair: Pair, verdict: Answer, note: str = "", reviewer: str | None = None) -> None:
+def adjudicate(workspace: Workspace, pair: Pair, verdict: Answer, note: str = "", reason: str = "") -> None:
     """Give the verdict that stands, whatever the reviewers said. Their answers are kept, and still count in kappa."""
     if workspace.standing(pair) is None:
         raise InputError("No one has answered this pair, so there is nothing to settle.")
-    deciding.decide(workspace, [deciding.Entry(pair, verdict, note, reviewer=reviewer, purpose="adjudication")])
+    deciding.decide(workspace, [deciding.Entry(pair, verdict, note, reason, purpose="adjudication")])
