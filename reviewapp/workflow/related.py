@@ -8,6 +8,7 @@ import pyarrow as pa
 from reviewapp.matching.settings import Field
 from reviewapp.store.sides import Side, SideName
 from reviewapp.tables.dates import parse_dates
+from reviewapp.tables.headers import meaning
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.deciding import candidates_of
 from reviewapp.workflow.pair_detail import field_text
@@ -66,6 +67,7 @@ def neighbours(workspace: Workspace, pair: Pair, limit: int = SHOWN) -> list[Nei
     addresses = [field for field in workspace.fields if field.kind is Kind.ADDRESS]
     if not addresses:
         return []
+    addresses += [field for field in workspace.fields if meaning(field.name) & {"house", "postcode"}]
     found: dict[tuple[Side, int], Neighbour] = {}
     records: tuple[tuple[SideName, int], ...] = (("left", pair[0]), ("right", pair[1]))
     for which, number in records:

@@ -1,8 +1,8 @@
 """One person working through pairs: the pair on screen, and what each key press does to it."""
 
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -57,21 +57,20 @@ class Review:
         """Also the way back to the queue from `follow`."""
         self._queue = Queue(self.workspace, Order(order))
         self._route = self._route[:0]
-        self._advance()
+        self.go_to(self._next())
 
     def go_to(self, pair: Pair | None) -> None:
         """Show any two records, proposed or not, answered or not."""
         self._show(pair)
-        place = {"order": self.order, "pair": self._keys}
         with suppress(ProjectError):  # a project that cannot be written can still be looked through
-            self.workspace.database.set_fact(self._place_name, place)
+            self._keep_place()
 
     def follow(self, indexes: np.ndarray) -> None:
         """Visit these scored pairs in turn, and then return to the queue."""
         workspace, scores = self.workspace, self.workspace.scores
         keys = workspace.left.keys[scores.left[indexes]], workspace.right.keys[scores.right[indexes]]
         self._route = np.column_stack(keys)
-        self._advance()
+        self.go_to(self._next())
 
     @property
     def is_following(self) -> bool:
@@ -79,7 +78,7 @@ class Review:
 
     def skip(self) -> None:
         self._queue.skip(self._on_screen())
-        self._advance()
+        self.go_to(self._next())
 
     def answer(self, verdict: Answer, note: str = "", reason: str = "") -> Conflict | None:
         """Answer the pair on screen and move on. If that would cause a conflict, nothing is written: `settle` it."""
@@ -94,7 +93,6 @@ class Review:
         pair = self._on_screen()
         entries = deciding.refusals(self.workspace, side, pair[side == "right"], note=note, reason=reason)
         self._write([*entries, Entry(pair, "nonmatch", note, reason, seconds=self._seconds())], f"none-{side}")
-        self._advance()
 
     def settle(self, conflict: Conflict, drop: Iterable[Pair] | None = None) -> None:
         """Take back the answers on `drop` (by default all that conflict), and write the new one: one undo for all.
@@ -103,10 +101,8 @@ class Review:
         """
         pairs = conflict.pairs if drop is None else drop
         withdrawn = [entry for pair in pairs for entry in deciding.withdrawals(self.workspace, pair)]
-        self._write([*withdrawn, *([conflict.entry] if conflict.entry else [])], "settle")
-        self._queue.start_over()
-        if conflict.entry:
-            self._advance()
+        answered = [conflict.entry] if conflict.entry else []
+        self._write([*withdrawn, *answered], "settle", move_on=bool(answered))
 
     def annotate(self, note: str, reason: str = "") -> None:
         """Change the note on the answered pair on screen, and stay there."""
@@ -114,26 +110,27 @@ class Review:
         standing = self.workspace.standing(pair)
         if standing is None or standing.verdict == "disputed":
             raise ProjectError("A note is kept with an answer. Answer this pair first.")
-        self._write([Entry(pair, standing.verdict, note, reason)], "note")
+        self._write([Entry(pair, standing.verdict, note, reason)], "note", move_on=False)
 
     def withdraw(self) -> None:
         """Leave the pair on screen unanswered, and stay there."""
-        self._write(deciding.withdrawals(self.workspace, self._on_screen()), "withdraw")
-        self._queue.start_over()
+        self._write(deciding.withdrawals(self.workspace, self._on_screen()), "withdraw", move_on=False)
 
     def undo(self) -> list[Decision]:
         """Take back the last step and show its pair. Returns the decisions written: none if there was no step."""
-        decisions = deciding.undo(self.workspace)
-        if decisions:
-            self._queue.start_over()
-            self.go_to(self.workspace.pair_of((decisions[-1].left_key, decisions[-1].right_key)))
+        with self._step():
+            if decisions := deciding.undo(self.workspace):
+                self._queue.start_over()
+                if self.is_following and self._keys:
+                    self._route = np.vstack([self._keys, self._route])
+                self._show(self.workspace.pair_of((decisions[-1].left_key, decisions[-1].right_key)))
         return decisions
 
     def redo(self) -> list[Decision]:
-        decisions = deciding.redo(self.workspace)
-        if decisions:
-            self._queue.start_over()
-            self._advance()
+        with self._step():
+            if decisions := deciding.redo(self.workspace):
+                self._queue.start_over()
+                self._show(self._next())
         return decisions
 
     @property
@@ -148,7 +145,7 @@ class Review:
         """Call after decisions made elsewhere, such as in bulk, which may have covered the pair on screen."""
         self._queue.start_over()
         if (pair := self.current) and not self._is_open(pair):
-            self._advance()
+            self.go_to(self._next())
 
     def progress(self) -> ReviewProgress:
         return review_progress(self.workspace)
@@ -174,20 +171,40 @@ class Review:
     def _try(self, entry: Entry) -> Conflict | None:
         if conflict := conflict_with(self.workspace, entry):
             return conflict
-        if self.workspace.standing(entry.pair):
-            self._queue.start_over()
         self._write([entry], "answer")
-        self._advance()
         return None
 
-    def _write(self, entries: Sequence[Entry], action: str) -> None:
-        deciding.decide(self.workspace, deciding.overruling(self.workspace, entries), action)
+    def _write(self, entries: Sequence[Entry], action: str, move_on: bool = True) -> None:
+        if any(self.workspace.standing(entry.pair) for entry in entries):
+            self._queue.start_over()
+        # Before the step brings in what others have just answered: only what this person could see is overruled.
+        entries = deciding.overruling(self.workspace, entries)
+        with self._step():
+            deciding.decide(self.workspace, entries, action)
+            if move_on:
+                self._show(self._next())
 
-    def _advance(self) -> None:
+    @contextmanager
+    def _step(self) -> Iterator[None]:
+        """One commit for the decisions and the new place. If it fails, the same pair is still on screen."""
+        before = self._keys, self._route
+        try:
+            with self.workspace.transaction():
+                yield
+                self._keep_place()
+        except BaseException:
+            self._keys, self._route = before
+            self._queue.start_over()
+            raise
+
+    def _keep_place(self) -> None:
+        self.workspace.database.set_fact(self._place_name, {"order": self.order, "pair": self._keys})
+
+    def _next(self) -> Pair | None:
         pair = None
         while pair is None and len(self._route):
             pair, self._route = self.workspace.pair_of(self._route[0].tolist()), self._route[1:]
-        self.go_to(pair or self._queue.head())
+        return pair or self._queue.head()
 
     def _show(self, pair: Pair | None) -> None:
         self._keys = self.workspace.keys_of(pair) if pair else None

@@ -68,6 +68,8 @@ def settled_fields(workspace: Workspace, settings: Settings) -> tuple[Field, ...
     """The fields to match on, once nothing about them is left to guess."""
     _check(workspace, settings)
     fields = proposed_fields(workspace) if settings.fields is None else settings.fields
+    if not fields:
+        raise SettingsError("No columns could be paired for comparing. Check the files, or pair the columns yourself.")
     if questions := date_questions(workspace, fields):
         raise DateOrderError(f"{' '.join(map(str, questions))} Give the date order: dmy or mdy.")
     return fields

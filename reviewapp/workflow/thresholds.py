@@ -34,10 +34,6 @@ class ThresholdEditor:
         self._open_above = np.concatenate([[0], np.cumsum(is_open)])
         self._seconds = seconds_per_answer(workspace)
 
-    def histogram(self, bins: int = 80) -> tuple[np.ndarray, np.ndarray]:
-        """(bins,) counts of pairs, and the (bins + 1,) weights that bound them."""
-        return np.histogram(self._weight[np.isfinite(self._weight)], bins)
-
     def figures(self, lines: Thresholds) -> ThresholdFigures:
         errors = self._curve.at(lines)
         to_review = int(self._open_above[errors.links + errors.possible] - self._open_above[errors.links])

@@ -5,6 +5,8 @@ Those name records by number (see `store.sides`); a pair is (left number, right 
 """
 
 import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -223,6 +225,17 @@ class Workspace:
     def sync_decisions(self) -> None:
         if "ledger" in vars(self):
             self.ledger.extend(read_decisions(self.database, after=self.ledger.last_sequence))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """For writing decisions along with something else: if the commit fails, they are forgotten here too."""
+        try:
+            with self.database.transaction():
+                yield
+        except BaseException:
+            self._forget("ledger")
+            self._answers = None
+            raise
 
     def _forget(self, *cached: str) -> None:
         for name in cached:

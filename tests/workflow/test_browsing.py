@@ -100,7 +100,6 @@ def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
     assert (figures.errors.links, figures.errors.possible, figures.to_review) == (2, 3, 2)
     assert figures.errors.false_links == pytest.approx(0.2, abs=0.001)
     assert [row.pair for row in editor.examples(1, count=2)] == [(1, 1), (2, 2)]
-    assert editor.histogram()[0].sum() == 5
     assert zone_counts(workspace)[Zone.LINK] == 1
     editor.apply(lines)
     with Workspace.open(workspace.path) as again:

@@ -5,6 +5,7 @@ import pytest
 
 from reviewapp import ProjectError
 from reviewapp.matching.settings import LinkType
+from reviewapp.store import database
 from reviewapp.workflow import bulk, history, scoring
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.deciding import Entry, decide
@@ -175,6 +176,26 @@ def test_a_retrain_leaves_the_pair_on_screen_and_loses_no_answer_given_meanwhile
     assert (review.current, len(workspace.scores)) == ((3, 3), 3)
     review.answer("nonmatch")
     assert (verdicts(workspace), review.current) == ({(2, 2): "match", (3, 3): "nonmatch"}, (0, 0))
+
+
+def test_an_answer_that_cannot_be_saved_leaves_its_pair_on_screen_unanswered(scored, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
+    review = Review(scored(FIVE))
+    with Workspace.open(review.workspace.path) as reader, reader.database.snapshot():
+        reader.database.fact("uid")
+        with pytest.raises(ProjectError, match="in use"):
+            review.answer("match")
+    assert (review.current, verdicts(review.workspace), review.can_undo) == ((2, 2), {}, False)
+    assert len(answer_all(review)) == 5
+
+
+def test_two_people_who_answer_one_pair_at_once_are_in_dispute(scored):
+    review = Review(scored(FIVE))
+    assert review.current == (2, 2)
+    with Workspace.open(review.workspace.path, "bob") as other:
+        Review(other).answer("nonmatch")
+    review.answer("match")
+    assert verdicts(review.workspace) == {(2, 2): "disputed"}
 
 
 def test_following_a_selection_visits_it_and_returns_to_the_queue(scored):
