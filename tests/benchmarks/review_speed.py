@@ -112,8 +112,8 @@ def run(path):
         print(f"\n{records:,} records; {psutil.Process().memory_info().rss / 1e6:,.0f} MB resident at the end.")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def main(run, description):
+    parser = argparse.ArgumentParser(description=description.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--project", type=Path)
     arguments = parser.parse_args()
@@ -130,4 +130,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(run, __doc__)
