@@ -13,10 +13,10 @@ from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, label, p
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row
 from reviewapp.gui.widgets.panels import Banner, EmptyState
 from reviewapp.gui.widgets.table import Table
-from reviewapp.gui.wording import counted
 from reviewapp.tables.reading import SUFFIXES, ReadOptions
 from reviewapp.workflow.creating import Source
 from reviewapp.workflow.glancing import Glance, glance
+from reviewapp.workflow.wording import counted
 
 TABLE_FILES = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All files (*)"
 

@@ -12,7 +12,7 @@ from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.page_list import PAGES, PageEntry
 from reviewapp.gui.widgets.layouts import row, scrolling
-from reviewapp.gui.wording import counted
+from reviewapp.workflow.wording import counted
 
 
 class ProjectView(QWidget):

@@ -6,6 +6,7 @@ from datetime import datetime
 from reviewapp.gui.theme import Tone
 from reviewapp.matching.zones import Zone
 from reviewapp.workflow.showing import PairRow
+from reviewapp.workflow.wording import counted
 
 VERDICTS: dict[str, tuple[str, Tone]] = {
     "match": ("✓ Match", "good"),
@@ -18,10 +19,6 @@ ZONES: dict[Zone, tuple[str, Tone]] = {
     Zone.POSSIBLE: ("Possible link", "warning"),
     Zone.LINK: ("Link", "good"),
 }
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def signed(weight: float, decimals: int = 1) -> str:

@@ -13,6 +13,7 @@ NEARLY_THE_SAME = 0.6  # similarity from which two words are shown as one word m
 MOST_WORDS_ALIGNED = 200  # unmatched words a side; beyond it they are marked whole
 
 _SEPARATED = re.compile(r"[^\s,;:/\\|()\[\]{}\"“”.'’\-–—]+")
+_AMOUNT = re.compile(r"-?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -23,21 +24,22 @@ class _Word:
 
 def differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
     """The spans to mark in each value. Case, punctuation and word order are no difference; nor is a blank."""
-    left_words, right_words = _words(left), _words(right)
+    # In an amount, the sign and the decimal point count.
+    pattern = _AMOUNT if _AMOUNT.fullmatch(left) and _AMOUNT.fullmatch(right) else _SEPARATED
+    left_words, right_words = _words(left, pattern), _words(right, pattern)
     if not left_words or not right_words or _joined(left_words) == _joined(right_words):
         return [], []
-    if _are_numbers(left_words) and _are_numbers(right_words):
-        left_only, right_only = _unequal_in_place(left_words, right_words)
+    if _are_digits_laid_out_alike(left_words, right_words):
+        left_places, right_places = _unequal_in_place(left_words, right_words)
     else:
         left_only, right_only = _without(left_words, right_words), _without(right_words, left_words)
-    left_places, right_places = _differing_places(left_only, right_only)
+        left_places, right_places = _differing_places(left_only, right_only)
     return _spans(left, left_places), _spans(right, right_places)
 
 
-def _words(text: str) -> list[_Word]:
+def _words(text: str, pattern: re.Pattern[str]) -> list[_Word]:
     return [
-        _Word("".join(letter.lower()[0] for letter in found.group()), found.start())
-        for found in _SEPARATED.finditer(text)
+        _Word("".join(letter.lower()[0] for letter in found.group()), found.start()) for found in pattern.finditer(text)
     ]
 
 
@@ -45,16 +47,20 @@ def _joined(words: list[_Word]) -> str:
     return unicodedata.normalize("NFC", "".join(word.text for word in words))
 
 
-def _are_numbers(words: list[_Word]) -> bool:
-    return all(word.text.isdigit() for word in words)
+def _are_digits_laid_out_alike(left: list[_Word], right: list[_Word]) -> bool:
+    same_lengths = [len(word.text) for word in left] == [len(word.text) for word in right]
+    return same_lengths and _joined(left + right).isdigit()
 
 
-def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[list[_Word], list[_Word]]:
-    """Order counts between numbers that are laid out alike: a swapped day and month is a difference."""
-    if [len(word.text) for word in left] != [len(word.text) for word in right]:
-        return _without(left, right), _without(right, left)
-    unequal = [place for place in range(len(left)) if left[place].text != right[place].text]
-    return [left[place] for place in unequal], [right[place] for place in unequal]
+def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[set[int], set[int]]:
+    """Order counts between digits: a swapped day and month is a difference."""
+    unequal = [
+        (one.start + place, other.start + place)
+        for one, other in zip(left, right, strict=True)
+        for place in range(len(one.text))
+        if one.text[place] != other.text[place]
+    ]
+    return {place for place, _ in unequal}, {place for _, place in unequal}
 
 
 def _without(words: list[_Word], others: list[_Word]) -> list[_Word]:

@@ -17,10 +17,11 @@ from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, splitter
 from reviewapp.gui.widgets.long_list import Item, LongList
 from reviewapp.gui.widgets.panels import Card, EmptyState
 from reviewapp.gui.widgets.table import Table
-from reviewapp.gui.wording import chance, counted
+from reviewapp.gui.wording import chance
 from reviewapp.matching.results import probability
 from reviewapp.workflow import related, showing
 from reviewapp.workflow.clusters import Cluster, Clusters
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
 
 

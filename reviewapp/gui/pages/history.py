@@ -14,7 +14,13 @@ from reviewapp.workflow.history import HistoryRow
 
 PAGE_LENGTH = 50
 HEADERS = ["When", "Reviewer", "Answer", "First record", "Second record", "Remarks"]
-ACTIONS = {"none": "none of these", "bulk": "in bulk", "settle": "settled a conflict", "confirm": "whole group"}
+ACTIONS = {
+    "none-left": "none of these",
+    "none-right": "none of these",
+    "bulk": "in bulk",
+    "settle": "settled a conflict",
+    "confirm": "whole group",
+}
 
 
 class HistoryPage(Page):

@@ -13,10 +13,11 @@ from reviewapp.gui.widgets.line_chart import LineChart
 from reviewapp.gui.widgets.pair_table import PairTable
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import ModelIndex, Table
-from reviewapp.gui.wording import counted, local_time, signed
+from reviewapp.gui.wording import local_time, signed
 from reviewapp.matching.results import Agreement, Model
 from reviewapp.store.runs import Run
 from reviewapp.workflow import models, showing
+from reviewapp.workflow.wording import counted
 
 MOST_CHANGES_SHOWN = 30
 MOST_MODELS_SHOWN = 200
@@ -95,7 +96,8 @@ class ModelPage(Page):
         workspace = self.desk.workspace
         model, runs = workspace.model, models.history(workspace)
         self.method.setText(
-            f"{model.method} {counted(model.candidates, 'pair')} compared; learned from {counted(model.answers, 'answer')}."
+            f"{model.method} {counted(model.candidates, 'pair')} compared; "
+            f"learned from {counted(model.answers, 'answer')}.".strip()
         )
         self.notice.say(LEVELLED_OFF if models.has_levelled_off(workspace) else "", "good")
         self.learning.setChecked(self.desk.learning)

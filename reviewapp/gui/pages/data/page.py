@@ -12,7 +12,6 @@ from reviewapp.gui.widgets.controls import ElidedLabel, button, label, paragraph
 from reviewapp.gui.widgets.layouts import STRETCH, clear, column, holder, row, scrolling, tabs
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import Table
-from reviewapp.gui.wording import counted
 from reviewapp.matching.settings import Columns, Field, Settings
 from reviewapp.store.sides import SideName
 from reviewapp.tables.kinds import DateOrder
@@ -21,6 +20,7 @@ from reviewapp.workflow import scoring, settings, showing
 from reviewapp.workflow.data_overview import DataOverview, data_overview
 from reviewapp.workflow.glancing import PREVIEW_ROWS
 from reviewapp.workflow.settings import DateQuestion
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
 
 SETTINGS_FILES = "Settings and model (*.json)"

@@ -9,9 +9,9 @@ from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.layouts import form
 from reviewapp.gui.widgets.pair_table import PairTable
 from reviewapp.gui.widgets.panels import Banner
-from reviewapp.gui.wording import counted
 from reviewapp.workflow import bulk, ranked_list, showing
 from reviewapp.workflow.ranked_list import Query
+from reviewapp.workflow.wording import counted
 
 EXAMPLES = 20
 MOST_IN_THE_WINDOW = 500  # more are written by the worker, so that the window does not stall

@@ -19,13 +19,14 @@ from reviewapp.gui.pages.review.progress_strip import ProgressStrip
 from reviewapp.gui.widgets.answer_bar import AnswerBar
 from reviewapp.gui.widgets.layouts import column, holder, splitter
 from reviewapp.gui.widgets.panels import Banner, EmptyState
-from reviewapp.gui.wording import VERDICTS, counted
+from reviewapp.gui.wording import VERDICTS
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow.conflicts import Conflict, standing_conflicts
 from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.pair_detail import FieldRow, PairDetail, pair_detail, reveal
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.team_merging import packet_statuses
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
 

@@ -14,10 +14,11 @@ from reviewapp.gui.pages.review.filter_dialog import ask_filters, count_filters
 from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, line_edit
 from reviewapp.gui.widgets.layouts import column, holder, row
 from reviewapp.gui.widgets.long_list import Item, LongList
-from reviewapp.gui.wording import VERDICTS, counted, standing
+from reviewapp.gui.wording import VERDICTS, standing
 from reviewapp.matching.zones import Zone
 from reviewapp.workflow import linking, ranked_list, showing
 from reviewapp.workflow.ranked_list import Query
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
 TYPING_PAUSE_MS = 60
@@ -46,6 +47,7 @@ class PairList(QFrame):
         self.query = Query(zone=None if desk.workspace.is_packet else Zone.POSSIBLE)
         self.indexes = np.empty(0, np.intp)
         self.hide_scores = False
+        self._current: Pair | None = None
         self._listed_for: np.ndarray | None = None  # the zones, which are new after a retrain or a moved threshold
         self.zones = {zone: button("", partial(self._ask, zone=zone), "segment") for zone in ZONE_NAMES}
         self._group = QButtonGroup(self)
@@ -76,9 +78,8 @@ class PairList(QFrame):
         if self._listed_for is not workspace.zones or self.query.verdict:
             self._select()
         self.items.fetch_again()
-        index = None if current is None else linking.index_of(workspace, current)
-        places = np.flatnonzero(self.indexes == index) if index is not None else np.empty(0)
-        self.items.select(int(places[0]) if len(places) else None, scroll)
+        self._current = current
+        self._highlight(scroll)
 
     def next_zone(self) -> None:
         zones = list(ZONE_NAMES)
@@ -98,6 +99,7 @@ class PairList(QFrame):
         self.query = query
         self._select()
         self.items.scrollToTop()
+        self._highlight(scroll=False)
 
     def _ask(self, **changes: Any) -> None:
         self.show_query(replace(self.query, **changes))
@@ -109,6 +111,7 @@ class PairList(QFrame):
 
     def _open_first_found(self) -> None:
         self._search()
+        self.items.select(None)
         self.items.step(0)
         self.items.setFocus()
 
@@ -128,6 +131,11 @@ class PairList(QFrame):
             each.setText(f"{ZONE_NAMES[zone]}\n{len(workspace.scores) if zone is None else counts[zone]:,}")
             if zone == self.query.zone:
                 each.setChecked(True)
+
+    def _highlight(self, scroll: bool) -> None:
+        index = None if self._current is None else linking.index_of(self._desk.workspace, self._current)
+        places = np.flatnonzero(self.indexes == index) if index is not None else np.empty(0)
+        self.items.select(int(places[0]) if len(places) else None, scroll)
 
     def _fetch(self, start: int, stop: int) -> list[Item]:
         workspace = self._desk.workspace

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from reviewapp.gui.commands import Command, command_button
 from reviewapp.gui.widgets.controls import Choice, ElidedLabel, tip
 from reviewapp.gui.widgets.layouts import row
-from reviewapp.gui.wording import counted, duration
+from reviewapp.gui.wording import duration
 from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.review import Review
+from reviewapp.workflow.wording import counted
 
 ORDERS = {"Next: what teaches the model": Order.TEACH, "Next: the possible links": Order.CLEAR}
 

@@ -1,0 +1,18 @@
+"""Jobs for the worker's tests. A spawned process has to be able to import them."""
+
+import time
+
+from reviewapp.errors import InputError
+
+
+def refuse():
+    raise InputError("Not that.")
+
+
+def count_for_ever(progress):
+    while True:
+        progress.step("Counting", 0.5)
+
+
+def ignore_everything():
+    time.sleep(600)
