@@ -87,6 +87,7 @@ class _HelpedTagger:
         self.types, self.transitions = base.types, base.transitions
 
     def scores(self, corpus: Corpus) -> np.ndarray:
+        corpus = self._known.capitalised(corpus)
         scores = self._base.scores(corpus) + self._known.bonus(corpus, self.types)
         return scores + self._adaptation.bonus(corpus) if self._adaptation else scores
 

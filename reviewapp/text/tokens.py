@@ -13,13 +13,15 @@ _ABBREVIATIONS = (
 )
 # Python's \w leaves out combining accents, Indic vowel signs, soft hyphens and joiners.
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0970-\u0dff\u00ad\u200c\u200d]"
+# A hyphen is inside Ki-moon and al-Gaddafi, but parts London-based and anti-NATO.
+_NAME_HYPHEN = r"(?<!\banti)(?<!\bpro)(?<!\bex)(?<!\bnon)-(?!(?:[a-z]{3,20}(?:ed|ing)|led|born|run|made|area|wide)\b)"
 _TOKEN = re.compile(
     rf"""
       https?://\S{{1,2000}} | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
     | (?:[^\W\d_]\.){{2,}} | (?:{_ABBREVIATIONS}|[A-ZÀ-Þ])\.(?!\.)
     | \d+(?:[.,:/]\d+)+
     | ['’](?i:s|re|ve|ll|d|m)\b
-    | {_LETTER}+ (?: (?: [-&](?=[^\W\da-z]) | ['’](?!(?i:s|re|ve|ll|d|m)\b) ) {_LETTER}+ )*
+    | {_LETTER}+ (?: (?: {_NAME_HYPHEN} | &(?=[A-Z]) | ['’](?!(?i:s|re|ve|ll|d|m)\b) ) {_LETTER}+ )*
     | \.{{2,}} | -{{2,}} | [^\s\ufeff\u200b]
     """,
     re.VERBOSE,

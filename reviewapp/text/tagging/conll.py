@@ -50,6 +50,9 @@ def read_conll(path: Path) -> ConllFile:
     except InputError as error:
         raise InputError(f"Cannot read {path.name}. {error}") from None
     rows = [_columns(line) for line in StringIO(text, newline=None)]
+    if all(len(row) > 1 and row[0].isdigit() for row in rows if row and row[0] != DOCUMENT_START):
+        # The lines are numbered, as in CoNLL-U.
+        rows = [row[1:] if row and row[0].isdigit() else row for row in rows]
     word_rows: list[int] = []
     sentence_starts, document_starts = [], []
     for number, row in enumerate(rows):
@@ -66,9 +69,11 @@ def read_conll(path: Path) -> ConllFile:
 
 
 def _columns(line: str) -> list[str]:
-    # Where tabs part the columns, a word may hold a space.
     line = line.strip()
-    return line.split("\t") if "\t" in line else line.split()
+    if line.startswith("# ") and " = " in line:  # a comment, as in CoNLL-U
+        return []
+    # Where tabs part the columns, a word may hold a space.
+    return [column.strip() for column in line.split("\t")] if "\t" in line else line.split()
 
 
 def _read_spans(tags: Sequence[str], opens_sentence: Sequence[bool]) -> list[Span]:

@@ -5,17 +5,21 @@ on their order: raise `saving.FORMAT` and retrain the shipped model after any ch
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
+from reviewapp.text.tagging.corpus import Corpus
 from reviewapp.text.tagging.words import BUCKETS, Words, bucket, joined
 
 Columns = Iterator[np.ndarray]
 
 _COUNT_STEPS = (1, 3, 10)
 _PASSAGE_WORDS = 3000
+_CAPITALS_RUN = 4
+_NAME_CLASSES = ("female_name", "male_name", "surname", "country", "place", "legal_form")
 
 
 def feature_matrix(words: Words, casing: np.ndarray | None = None) -> sparse.csr_array:
@@ -47,6 +51,23 @@ def learn_casing(words: Words) -> tuple[np.ndarray, np.ndarray]:
         table = 4 * table + np.digitize(counts, _COUNT_STEPS)
         elsewhere = 4 * elsewhere + np.digitize(counts[buckets] - np.bincount(own, written)[own], _COUNT_STEPS)
     return table.astype(np.uint8), elsewhere
+
+
+def with_usual_casing(corpus: Corpus, casing: np.ndarray) -> Corpus:
+    """Rewrite sentences that are all in capitals, where case says nothing, as the training text would have them."""
+    upper = np.array([word.isupper() for word in corpus.vocabulary])[corpus.codes]
+    mixed = np.array([word != word.upper() for word in corpus.vocabulary])[corpus.codes]
+    in_capitals = (np.bincount(corpus.sentence, upper) >= _CAPITALS_RUN) & (np.bincount(corpus.sentence, mixed) == 0)
+    changed = np.flatnonzero(in_capitals[corpus.sentence])
+    if not len(changed):
+        return corpus
+    words = Words(corpus.select(changed))
+    small, capital = np.divmod(casing[bucket(words.word)], 4)
+    common = ((small > 0) & (small >= capital) & ~words.among(*_NAME_CLASSES)) | words.among("function_word")
+    rewritten = list(corpus.words)
+    for index, lower in zip(changed.tolist(), (common & ~words.corpus.opens_sentence).tolist(), strict=True):
+        rewritten[index] = rewritten[index].lower() if lower else rewritten[index].title()
+    return replace(corpus, words=rewritten)
 
 
 def _window(words: Words) -> Columns:

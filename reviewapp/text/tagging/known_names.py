@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,9 +50,19 @@ class KnownNames:
                 )
         return bonus
 
+    def capitalised(self, corpus: Corpus) -> Corpus:
+        """Give known names of several words their capitals, in sentences typed without any."""
+        capital = np.array([word != word.lower() for word in corpus.vocabulary])[corpus.codes]
+        small = np.flatnonzero(np.bincount(corpus.sentence, capital)[corpus.sentence] == 0)
+        words = list(corpus.words)
+        for start, end, _ in self._matches(corpus.select(small)):
+            for index in small[start:end].tolist() if end - start > 1 else ():
+                words[index] = words[index].title()
+        return replace(corpus, words=words)
+
     def _matches(self, corpus: Corpus) -> Iterator[Span]:
         """The longest known name at each place, from left to right."""
-        if not self._types:
+        if not self._types or not len(corpus):
             return
         keys = [" ".join(_PIECES.findall(fold(word))) for word in corpus.vocabulary]
         longest = np.array([self._longest.get(key.partition(" ")[0], 0) for key in keys])[corpus.codes]

@@ -9,6 +9,8 @@ from typing import Protocol
 
 import numpy as np
 
+from reviewapp.errors import InputError
+from reviewapp.matching.arrays import chunks
 from reviewapp.text.tagging.corpus import Corpus, Span
 
 OUTSIDE = 0
@@ -16,6 +18,8 @@ FIRST, INNER, LAST, ONLY = range(4)
 PLACES = 4
 IMPOSSIBLE = -1e6
 BATCH_WORDS = 60_000
+BATCH_SENTENCES = 2_000
+MAX_TYPES = 30
 
 
 class Tagger(Protocol):
@@ -43,7 +47,13 @@ class Average:
 
 
 def types_of(spans: Iterable[Span]) -> tuple[str, ...]:
-    return tuple(sorted({span.type for span in spans}))
+    """The types that a tagger trained on `spans` will have."""
+    types = tuple(sorted({span.type for span in spans}))
+    if not types:
+        raise InputError("The training text has no tagged names.")
+    if len(types) > MAX_TYPES:
+        raise InputError(f"The training text has {len(types):,} types of name, and the limit is {MAX_TYPES}.")
+    return types
 
 
 def tag_count(types: Sequence[str]) -> int:
@@ -96,7 +106,7 @@ def to_spans(tags: np.ndarray, types: Sequence[str]) -> list[Span]:
 def best_path(scores: np.ndarray, transitions: np.ndarray, opens_sentence: np.ndarray) -> np.ndarray:
     """Viterbi's algorithm on all sentences at once: the best legal tag for each word."""
     legal = legal_transitions(scores.shape[1])
-    moves = (transitions + legal).T
+    moves = (transitions + legal).T.astype(np.float32)
     starts = np.flatnonzero(opens_sentence)
     lengths = np.diff(starts, append=len(scores))
     columns = [starts[lengths > step] + step for step in range(lengths.max(initial=0))]
@@ -105,7 +115,7 @@ def best_path(scores: np.ndarray, transitions: np.ndarray, opens_sentence: np.nd
     best = scores.astype(np.float32)
     best[starts] += moves[:, OUTSIDE]
     came_from = np.zeros(scores.shape, np.int16)
-    for words in columns[1:]:
+    for words in (column[part] for column in columns[1:] for part in chunks(len(column), BATCH_SENTENCES)):
         options = best[words - 1, None, :] + moves
         came_from[words] = choice = options.argmax(axis=2)
         best[words] += np.take_along_axis(options, choice[:, :, None], axis=2)[:, :, 0]

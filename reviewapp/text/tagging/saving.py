@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import fields
 from pathlib import Path
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -24,6 +24,15 @@ def save_model(model: Trained, path: Path) -> None:
     arrays = {field.name: getattr(model, field.name) for field in fields(model)}
     with atomic_file(path) as file:
         np.savez_compressed(file, format=FORMAT, method=type(model).__name__, **arrays)
+
+
+def is_model(path: Path) -> bool:
+    """Whether the file holds a tagger, of whichever version."""
+    try:
+        with ZipFile(path) as archive:
+            return {"format.npy", "method.npy", "transitions.npy"} <= set(archive.namelist())
+    except (OSError, BadZipFile):
+        return False
 
 
 def load_model(path: Path) -> Trained:

@@ -15,7 +15,7 @@ from scipy.special import log_softmax, softmax
 from reviewapp.progress import SILENT, Progress
 from reviewapp.text.tagging import lattice
 from reviewapp.text.tagging.corpus import Corpus, Span
-from reviewapp.text.tagging.features import feature_matrix, learn_casing
+from reviewapp.text.tagging.features import feature_matrix, learn_casing, with_usual_casing
 from reviewapp.text.tagging.words import BUCKETS, Words, bucket
 
 COST = 0.1
@@ -44,7 +44,7 @@ class SvmLattice:
     transitions: np.ndarray  # (tags, tags)
 
     def scores(self, corpus: Corpus) -> np.ndarray:
-        words = Words(corpus)
+        words = Words(with_usual_casing(corpus, self.casing))
         features = feature_matrix(words, self.casing[bucket(words.word)])
         margins = features[:, self.buckets] @ self.weights.astype(np.float32) * WEIGHT_STEP
         scores = _evidence(margins, words, len(self.transitions)) @ self.calibration

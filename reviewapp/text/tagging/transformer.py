@@ -35,6 +35,7 @@ class TransformerTagger:
         except ImportError:
             raise InputError("The transformer tagger is not installed. Install reviewapp[transformer].") from None
         logging.set_verbosity_error()
+        logging.disable_progress_bar()
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(model, add_prefix_space=True, trust_remote_code=False)
             self._network = AutoModelForTokenClassification.from_pretrained(

@@ -57,7 +57,7 @@ class Words:
         self.folded = [fold(word) for word in corpus.vocabulary]
         self.word = self.hashed(self.folded)
         self.shape = self.hashed(map(shape, corpus.vocabulary))
-        self.capital = self.where(word[0].isupper() for word in corpus.vocabulary)
+        self.capital = self.where(word != word.lower() for word in corpus.vocabulary)
 
     def hashed(self, texts: Iterable[str]) -> np.ndarray:
         """Spread a text for each distinct word over the corpus. The empty text is 0."""
