@@ -30,7 +30,7 @@ class CommonEdits:
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[str, str]]) -> Self:
-        single = _recurring(pairs, [set(_single_edits(*pair)) for pair in pairs])
+        single = _recurring(pairs, [set(filter(is_single_edit, _single_edits(*pair))) for pair in pairs])
         runs = _recurring(pairs, [{*_dropped_runs(*pair), *_dropped_runs(*pair[::-1])} for pair in pairs])
         words = {word for pair in pairs for text in pair for word in text.split()}
         return cls(single, Counter({run: count for run, count in runs.items() if len(run) == 1 or run not in words}))
@@ -59,13 +59,13 @@ def _recurring(pairs: Sequence[tuple[str, str]], edits_of_pair: list[set[str]]) 
 
 
 def _single_edits(first: str, second: str) -> Iterator[str]:
-    for step in Levenshtein.editops(first, second):
-        kind, i, j = step.tag, step.src_pos, step.dest_pos
-        edit = (
-            first[i] if kind == "delete" else second[j] if kind == "insert" else "".join(sorted(first[i] + second[j]))
-        )
-        if is_single_edit(edit):
-            yield edit
+    """Characters that are dropped, and lone substitutions: a run of them is another word, not a slip."""
+    for step in Levenshtein.opcodes(first, second):
+        old, new = first[step.src_start : step.src_end], second[step.dest_start : step.dest_end]
+        if step.tag in ("delete", "insert"):
+            yield from old + new
+        elif step.tag == "replace" and len(old) == 1:
+            yield "".join(sorted(old + new))
 
 
 def _dropped_runs(first: str, second: str) -> Iterator[str]:

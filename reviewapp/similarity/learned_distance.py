@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reviewapp.similarity import pair_hmm
 from reviewapp.similarity.common_edits import CommonEdits
 from reviewapp.similarity.edit_model import PRIOR, SYMBOLS, EditModel, estimate, symbols_of
+from reviewapp.similarity.pair_hmm import Pairs, Steps, add_expected_counts, likelihoods
 from reviewapp.similarity.tokens import string_bytes
 
 # Each character's odds are scaled by the fourth root of its frequency. Under these two limits, every pair that is
@@ -26,8 +26,6 @@ _ROUNDS = 5
 _TRAINING_PAIRS = 500
 _FULL_LENGTH_TRAINING_PAIRS = 100
 _UNRELATED_ODDS = 0.1  # that a match's two values have nothing to do with each other, as after a move or a marriage
-
-_Problem = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 class LearnedDistance:
@@ -58,18 +56,17 @@ class LearnedDistance:
         edits = CommonEdits.of(list(zip(self._texts(left), self._texts(right), strict=True)))
         unrelated = _UNRELATED_ODDS * np.exp(-self._log_scale(left, right))
         forward, backward = np.empty((2, *self._table_shape))
-        model = PRIOR
+        pairs, model = self._pairs(left, right), PRIOR
         for _ in range(_ROUNDS):
-            counts = np.zeros((3, 3)), np.zeros((SYMBOLS, SYMBOLS)), np.zeros(SYMBOLS)
-            problem = self._kernel_arguments(model, left, right)
-            pair_hmm.add_expected_counts(*problem, forward, weights, unrelated, backward, *counts)
+            counts = Steps(np.zeros((3, 3)), np.zeros((SYMBOLS, SYMBOLS)), np.zeros(SYMBOLS))
+            add_expected_counts(pairs, self._scaled(model), weights, unrelated, forward, backward, counts)
             model = estimate(*counts, self._frequency, edits.single)
         return model, edits.describe(model)
 
     def log_odds(self, model: EditModel, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """(pairs,) nats: how much likelier the strings are as variants of one another than as random strings."""
         totals = np.empty(len(left))
-        pair_hmm.likelihoods(*self._kernel_arguments(model, left, right), np.empty(self._table_shape), totals)
+        likelihoods(self._pairs(left, right), self._scaled(model), np.empty(self._table_shape), totals)
         return np.log(np.maximum(totals, np.finfo(float).tiny)) + self._log_scale(left, right)
 
     def similarity(self, model: EditModel, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -105,11 +102,13 @@ class LearnedDistance:
     def _texts(self, indexes: np.ndarray) -> list[str]:
         return [text.decode("ascii", "replace") for text in self._values.take(indexes).to_pylist()]
 
-    def _kernel_arguments(self, model: EditModel, left: np.ndarray, right: np.ndarray) -> _Problem:
+    def _pairs(self, left: np.ndarray, right: np.ndarray) -> Pairs:
+        return Pairs(self._symbols, self._offsets, left.astype(np.int64), right.astype(np.int64))
+
+    def _scaled(self, model: EditModel) -> Steps:
         paired, gap = model.odds(self._floored)
         scale = self._floored**0.25
-        pairs = left.astype(np.int64), right.astype(np.int64)
-        return self._symbols, self._offsets, *pairs, model.moves(), paired * np.outer(scale, scale), gap * scale
+        return Steps(model.moves(), paired * np.outer(scale, scale), gap * scale)
 
     def _log_scale(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return (self.information[left] + self.information[right]) / 4

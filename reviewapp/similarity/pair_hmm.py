@@ -1,19 +1,44 @@
 """The forward and backward algorithms of a pair hidden Markov model with affine gaps (Durbin et al., chapter 4).
 
 The states are 0: a character from each string, 1: a character from the first only, 2: from the second only.
-An alignment starts from state 0 and may end in any state. String k is `symbols[offsets[k] : offsets[k + 1]]`.
+An alignment starts from state 0 and may end in any state.
 The caller scales the emissions so that no product overflows, which keeps logarithms and rescaling out of the loops.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 
+class Pairs(NamedTuple):
+    """String k is `symbols[offsets[k] : offsets[k + 1]]`."""
+
+    symbols: np.ndarray
+    offsets: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+
+
+class Steps(NamedTuple):
+    """A number for each step of an alignment: its probability, or how often it is taken."""
+
+    moves: np.ndarray  # (3, 3) from state to state
+    paired: np.ndarray  # (symbols, symbols) emitted in state 0
+    gap: np.ndarray  # (symbols,) emitted in state 1 or 2
+
+
+@njit(nogil=True, cache=True)
+def _strings(pairs: Pairs, pair: int) -> tuple[np.ndarray, np.ndarray]:
+    symbols, offsets, left, right = pairs
+    first, second = left[pair], right[pair]
+    return symbols[offsets[first] : offsets[first + 1]], symbols[offsets[second] : offsets[second + 1]]
+
+
 @njit(nogil=True, cache=True, fastmath={"contract"})
-def _forward(
-    first: np.ndarray, second: np.ndarray, moves: np.ndarray, paired: np.ndarray, gap: np.ndarray, table: np.ndarray
-) -> float:
+def _forward(first: np.ndarray, second: np.ndarray, model: Steps, table: np.ndarray) -> float:
     """Fill `table[i, j, state]` with the sum over the alignments of two prefixes, and return the total."""
+    moves, paired, gap = model
     stay, start, close, extend, switch = moves[0, 0], moves[0, 1], moves[1, 0], moves[1, 1], moves[1, 2]
     both, only_first, only_second = 1.0, 0.0, 0.0
     for i in range(len(first) + 1):
@@ -33,46 +58,29 @@ def _forward(
 
 
 @njit(nogil=True, cache=True)
-def likelihoods(
-    symbols: np.ndarray,
-    offsets: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
-    moves: np.ndarray,
-    paired: np.ndarray,
-    gap: np.ndarray,
-    table: np.ndarray,
-    totals: np.ndarray,
-) -> None:
+def likelihoods(pairs: Pairs, model: Steps, table: np.ndarray, totals: np.ndarray) -> None:
     """Fill `totals` with each pair's sum over all alignments. `table` is room for the longest pair."""
-    for pair in range(len(left)):
-        first = symbols[offsets[left[pair]] : offsets[left[pair] + 1]]
-        second = symbols[offsets[right[pair]] : offsets[right[pair] + 1]]
-        totals[pair] = _forward(first, second, moves, paired, gap, table)
+    for pair in range(len(totals)):
+        first, second = _strings(pairs, pair)
+        totals[pair] = _forward(first, second, model, table)
 
 
 @njit(nogil=True, cache=True, fastmath={"contract"})
 def add_expected_counts(
-    symbols: np.ndarray,
-    offsets: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
-    moves: np.ndarray,
-    paired: np.ndarray,
-    gap: np.ndarray,
-    table: np.ndarray,
+    pairs: Pairs,
+    model: Steps,
     weights: np.ndarray,
     unrelated: np.ndarray,
+    table: np.ndarray,
     backward: np.ndarray,
-    move_counts: np.ndarray,
-    paired_counts: np.ndarray,
-    gap_counts: np.ndarray,
+    counts: Steps,
 ) -> None:
     """Baum-Welch's E step, in a mixture with a rival model that gives each pair the likelihood `unrelated`."""
-    for pair in range(len(left)):
-        first = symbols[offsets[left[pair]] : offsets[left[pair] + 1]]
-        second = symbols[offsets[right[pair]] : offsets[right[pair] + 1]]
-        share = weights[pair] / (_forward(first, second, moves, paired, gap, table) + unrelated[pair])
+    moves, paired, gap = model
+    move_counts, paired_counts, gap_counts = counts
+    for pair in range(len(weights)):
+        first, second = _strings(pairs, pair)
+        share = weights[pair] / (_forward(first, second, model, table) + unrelated[pair])
         for i in range(len(first), -1, -1):
             for j in range(len(second), -1, -1):
                 more_first, more_second = i < len(first), j < len(second)

@@ -29,13 +29,13 @@ def likelihood(steps):
 
 def arguments(first, second):
     symbols, offsets = np.array(first + second, np.uint8), np.cumsum([0, len(first), len(second)])
-    return symbols, offsets, np.array([0]), np.array([1]), MOVES, PAIRED, GAP, np.full((5, 5, 3), np.nan)
+    return pair_hmm.Pairs(symbols, offsets, np.array([0]), np.array([1])), pair_hmm.Steps(MOVES, PAIRED, GAP)
 
 
 @pytest.mark.parametrize(("first", "second"), CASES)
 def test_the_forward_sum_covers_every_alignment(first, second):
     totals = np.empty(1)
-    pair_hmm.likelihoods(*arguments(first, second), totals)
+    pair_hmm.likelihoods(*arguments(first, second), np.full((5, 5, 3), np.nan), totals)
     assert totals[0] == pytest.approx(sum(map(likelihood, alignments(first, second))))
 
 
@@ -49,8 +49,8 @@ def test_expected_counts_weigh_every_alignment(first, second):
             moves[before, after] += weight * likelihood(steps) / total
             (gap if after else paired)[emitted] += weight * likelihood(steps) / total
 
-    found = np.zeros((3, 3)), np.zeros((3, 3)), np.zeros(3)
+    found = pair_hmm.Steps(np.zeros((3, 3)), np.zeros((3, 3)), np.zeros(3))
     mixture = np.array([weight]), np.array([unrelated])
-    pair_hmm.add_expected_counts(*arguments(first, second), *mixture, np.full((5, 5, 3), np.nan), *found)
+    pair_hmm.add_expected_counts(*arguments(first, second), *mixture, *np.full((2, 5, 5, 3), np.nan), found)
     for each, expected in zip(found, (moves, paired, gap), strict=True):
         np.testing.assert_allclose(each, expected)
