@@ -8,6 +8,8 @@ from typing import Self
 
 import numpy as np
 
+from reviewapp.matching.arrays import distinct
+
 RECALL_POINTS = np.arange(11) / 10
 
 
@@ -43,7 +45,7 @@ class Accuracy:
 
 def accuracy(links: np.ndarray, truth: np.ndarray) -> Accuracy:
     """Compare two arrays of `pair_keys`. A pair given twice counts once."""
-    links, truth = np.unique(links), np.unique(truth)
+    links, truth = distinct(links), distinct(truth)
     return Accuracy(len(links), len(truth), len(np.intersect1d(links, truth, assume_unique=True)))
 
 
@@ -58,9 +60,9 @@ class Ranking:
     @classmethod
     def of(cls, score: np.ndarray, is_match: np.ndarray, true_pairs: int) -> Self:
         """From a score and a bool for each ranked pair; a higher score is more alike."""
-        distinct, threshold = np.unique(score, return_inverse=True)
-        links = np.bincount(threshold, minlength=len(distinct))
-        correct = np.bincount(threshold[np.asarray(is_match, bool)], minlength=len(distinct))
+        thresholds, threshold = np.unique(score, return_inverse=True)
+        links = np.bincount(threshold, minlength=len(thresholds))
+        correct = np.bincount(threshold[np.asarray(is_match, bool)], minlength=len(thresholds))
         return cls(links[::-1].cumsum(), correct[::-1].cumsum(), true_pairs)
 
     @property

@@ -1,11 +1,11 @@
 """Edit distances with fixed costs that rapidfuzz lacks. Each is one scoring scheme for the same alignment kernel."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from reviewapp.similarity.batches import Compare
 from reviewapp.similarity.tokens import string_bytes
 
 # The characters that Monge and Elkan count as nearly the same.
@@ -23,7 +23,7 @@ class Scheme:
     gap_extend: int
     local: bool = False  # whether text before and after the best stretch is free
 
-    def prepare(self, values: pa.Array, _repeats: np.ndarray | None) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+    def prepare(self, values: pa.Array, _repeats: np.ndarray | None) -> Compare:
         """Compare pairs of non-empty values.
 
         A local score is a share of the shorter string's score against itself. A global score runs from that of

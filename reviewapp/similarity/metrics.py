@@ -1,4 +1,4 @@
-"""The static string metrics of Bilenko et al. (2003), "Adaptive Name Matching in Information Integration".
+"""The static string metrics by name: the ten of Bilenko et al. (2003), then those of `name_metrics`.
 
     compare = METRICS["jaro"](values)  # distinct, cleaned ASCII strings
     compare(left, right)  # indexes into `values` -> (pairs,) float32
@@ -18,12 +18,12 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from reviewapp.similarity.alignment import AFFINE_GAP, MONGE_ELKAN, NEEDLEMAN_WUNSCH
-from reviewapp.similarity.tokens import chunks, ranges, row_dots, tf_idf, word_counts
-
-Compare = Callable[[np.ndarray, np.ndarray], np.ndarray]
+from reviewapp.similarity.batches import Compare, in_chunks
+from reviewapp.similarity.name_metrics import common_substrings, ngram_dice, skip_bigram_dice, subsequence
+from reviewapp.similarity.tokens import ranges, row_dots, tf_idf, word_counts
 
 CLOSE_WORDS = 0.9  # SoftTF-IDF's theta
-_CHUNK_PAIRS = 50_000  # rapidfuzz holds the GIL while it prepares a batch
+_RAPIDFUZZ_COST = 20  # keeps batches short, as rapidfuzz holds the GIL while it prepares one
 
 
 @dataclass(frozen=True)
@@ -48,15 +48,10 @@ class Metric:
 
 def _rapidfuzz(scorer: Callable[..., float], values: pa.Array, _repeats: np.ndarray | None = None) -> Compare:
     strings = np.array(values.to_pylist(), object)
-
-    def compare(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        similarity = np.empty(len(left), np.float32)
-        for start in range(0, len(left), _CHUNK_PAIRS):
-            chunk = slice(start, start + _CHUNK_PAIRS)
-            similarity[chunk] = cpdist(strings[left[chunk]].tolist(), strings[right[chunk]].tolist(), scorer=scorer)
-        return similarity
-
-    return compare
+    return in_chunks(
+        lambda left, right: cpdist(strings[left].tolist(), strings[right].tolist(), scorer=scorer),
+        lambda left, _right: np.full(len(left), _RAPIDFUZZ_COST),
+    )
 
 
 def _jaccard(values: pa.Array, _repeats: np.ndarray | None) -> Compare:
@@ -80,14 +75,10 @@ def _soft_tf_idf(values: pa.Array, repeats: np.ndarray | None) -> Compare:
     vectors = tf_idf(counts, repeats)
     sizes = np.diff(vectors.indptr)
     compare_words = _rapidfuzz(JaroWinkler.normalized_similarity, words)
-
-    def compare(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        similarity = np.empty(len(left), np.float32)
-        for chunk in chunks(sizes[left] * sizes[right]):
-            similarity[chunk] = _soft_dots(vectors[left[chunk]], vectors[right[chunk]], compare_words)
-        return similarity
-
-    return compare
+    return in_chunks(
+        lambda left, right: _soft_dots(vectors[left], vectors[right], compare_words),
+        lambda left, right: sizes[left] * sizes[right],
+    )
 
 
 def _soft_dots(first: csr_array, second: csr_array, compare_words: Compare) -> np.ndarray:
@@ -117,4 +108,9 @@ METRICS: Mapping[str, Metric] = {
     "jaccard": Metric(_jaccard, max_length=2048),
     "tf-idf": Metric(_tf_idf, max_length=2048),
     "soft-tf-idf": Metric(_soft_tf_idf),
+    "bigram-dice": Metric(partial(ngram_dice, size=2)),
+    "trigram-dice": Metric(partial(ngram_dice, size=3)),
+    "skip-bigram-dice": Metric(skip_bigram_dice),
+    "common-substrings": Metric(common_substrings, max_length=96),
+    "subsequence": Metric(subsequence),
 }

@@ -10,9 +10,8 @@ from reviewapp.matching.combination import average, field_similarity, single_str
 from reviewapp.matching.evaluation import RECALL_POINTS, Ranking
 from reviewapp.matching.svm import fit_svm
 from reviewapp.similarity import metrics
-from reviewapp.similarity.metrics import METRICS
 from reviewapp.similarity.tokens import document_frequencies, row_dots, unit_rows, word_counts
-from tests.benchmarks.paper_data import DataSet, print_table
+from tests.benchmarks.paper_data import TOKEN_METRICS, DataSet, print_table
 
 # The paper's (maximum F1, average precision).
 TABLE_3 = {
@@ -30,6 +29,15 @@ TABLE_4 = {
     ("levenshtein", "svm"): (0.890, 0.928),
     ("levenshtein", "average"): (0.870, 0.920),
 }
+EDIT_METRICS = (
+    "levenshtein",
+    "needleman-wunsch",
+    "smith-waterman",
+    "affine-gap",
+    "monge-elkan",
+    "jaro",
+    "jaro-winkler",
+)
 BIRDS = ("bird1", "bird2", "bird3", "bird4")
 SETS = ("animals", *BIRDS, "business", "games", "parks", "restaurant-strings", "ucd-folks", "census")
 COMPARED = ("Maximum F1", "Paper", "Average precision", "Paper")
@@ -106,7 +114,7 @@ def print_variants(census: DataSet) -> None:
 
 def print_figure_3(folder: Path) -> None:
     sets = [DataSet.read(folder / name) for name in SETS]
-    rankings = {metric: [rank(data, metric) for data in sets] for metric in METRICS}
+    rankings = {metric: [rank(data, metric) for data in sets] for metric in (*EDIT_METRICS, *TOKEN_METRICS)}
     print_table(
         "Figure 3 (a, b): interpolated precision by recall, mean of the eleven sets",
         ("Metric", *(f"{point:.1f}" for point in RECALL_POINTS), "Mean"),

@@ -1,4 +1,4 @@
-"""Every metric against a plain version written from its definition."""
+"""What every metric promises, and the ten of Bilenko et al. against plain versions written from their definitions."""
 
 import math
 import random
@@ -95,12 +95,17 @@ def all_pairs(name, strings):
     return METRICS[name](pa.array(strings))(left, right).reshape(len(strings), -1)
 
 
+@pytest.mark.parametrize("name", REFERENCES)
+def test_a_metric_agrees_with_its_definition(name):
+    expected = [[REFERENCES[name](s, t) for t in STRINGS] for s in STRINGS]
+    np.testing.assert_allclose(all_pairs(name, STRINGS), expected, atol=1e-6)
+
+
 @pytest.mark.parametrize("name", METRICS)
 class TestEveryMetric:
-    def test_agrees_with_its_definition_in_both_directions(self, name):
+    def test_is_symmetric(self, name):
         found = all_pairs(name, STRINGS)
         assert found.dtype == np.float32
-        np.testing.assert_allclose(found, [[REFERENCES[name](s, t) for t in STRINGS] for s in STRINGS], atol=1e-6)
         np.testing.assert_allclose(found, found.T, atol=1e-6)
 
     def test_an_empty_string_agrees_with_nothing(self, name):
@@ -121,11 +126,11 @@ def test_a_word_that_many_records_hold_counts_for_less():
     assert METRICS["tf-idf"](values, np.array([1, 1, 500]))(*pair) < METRICS["tf-idf"](values)(*pair)
 
 
-def test_only_the_alignment_kernels_load_numba():
+def test_only_the_metrics_with_kernels_load_numba():
     script = """
 import sys, numpy, pyarrow
 from reviewapp.similarity.metrics import METRICS
-for name in METRICS.keys() - {"needleman-wunsch", "affine-gap", "monge-elkan"}:
+for name in METRICS.keys() - {"needleman-wunsch", "affine-gap", "monge-elkan", "common-substrings"}:
     METRICS[name](pyarrow.array(["a b", "a c"]))(numpy.array([0]), numpy.array([1]))
 print(sys.modules.keys() & {"numba", "sklearn"})
 """
