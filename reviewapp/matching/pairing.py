@@ -11,7 +11,7 @@ from reviewapp.matching.settings import Field
 from reviewapp.matching.sources import Source, find_sources, with_alias
 from reviewapp.matching.split_columns import completed
 from reviewapp.tables.findings import Use
-from reviewapp.tables.headers import header_likeness
+from reviewapp.tables.headers import header_likeness, is_understood
 from reviewapp.tables.inference import infer_kind
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 from reviewapp.tables.likeness import likeness
@@ -19,6 +19,7 @@ from reviewapp.tables.profile import Content
 
 _LEAST_SCORE = 0.55
 _ALIAS_SCORE = 1.2  # out of reach without agreement on anchors
+_NUMERIC_KINDS = {Kind.CODE, Kind.CATEGORY, Kind.NUMBER}  # a column of whole numbers could be any of them
 
 Pair = tuple[Source, Source]
 
@@ -72,10 +73,12 @@ def _score(left: Source, right: Source) -> float:
     kinds = {left.kind, right.kind}
     same_kind = len(kinds) == 1 or (Kind.NAME in kinds and kinds <= PERSONAL_KINDS)
     telling = same_kind and not kinds & {Kind.TEXT, Kind.CODE, Kind.CATEGORY}
-    score = likeness(left.signature, right.signature) + 0.15 * telling
+    unlike = not same_kind and not kinds & {Kind.TEXT, Kind.LONG_TEXT} and not kinds <= _NUMERIC_KINDS
+    score = likeness(left.signature, right.signature) + 0.15 * telling - 0.15 * unlike
     score += _LEAST_SCORE * header_likeness(left.meaning, right.meaning)  # the same meaning is enough alone
     # Even a header like "V3" pairs with its namesake, when neither has a better offer.
-    return max(score, _LEAST_SCORE) + 0.02 if left.name == right.name and left.kind is right.kind else score
+    namesakes = left.name == right.name and (bool(left.meaning) or same_kind)
+    return max(score, _LEAST_SCORE) + 0.02 if namesakes else score
 
 
 def _is_clear(scores: np.ndarray) -> bool:
@@ -96,7 +99,8 @@ def _with_spare(main: Source, free: dict[int, Source], scores: np.ndarray) -> So
     """Make aliases of the `free` columns that would have paired well with the partner of `main`, and remove them."""
     for index, spare in list(free.items()):
         least = _LEAST_SCORE if "other" in spare.meaning else _ALIAS_SCORE
-        unnamed = "other" in spare.meaning or not spare.meaning  # other headers name something of their own
+        # A header that is understood, and does not say "previous" or the like, names something of its own.
+        unnamed = "other" in spare.meaning or not is_understood(spare.meaning)
         if unnamed and scores[index] >= least and spare.kind is main.kind and len(spare.columns.names) == 1:
             main = with_alias(main, free.pop(index))
     return main
@@ -108,7 +112,8 @@ def _counts_rows(pair: Pair, pairs: list[Pair], right_table: pa.Table) -> bool:
         return False
     if all(source.content is Content.ROW_NUMBER for source in pair):
         return True
-    return not identifies(pair, [other for other in pairs if other is not pair], right_table)
+    others = [other for other in pairs if other is not pair and not other[0].content.is_numbering]
+    return not identifies(pair, others, right_table)
 
 
 def _is_constant(pair: Pair) -> bool:

@@ -5,10 +5,10 @@ import pyarrow.compute as pc
 
 from reviewapp.matching.sources import Source, joined
 from reviewapp.tables.cleaning import clean
-from reviewapp.tables.headers import NAME_PARTS, RELATIVES
+from reviewapp.tables.headers import NAME_PARTS, RELATIVES, header_likeness
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.likeness import likeness
-from reviewapp.tables.strings import Words, among
+from reviewapp.tables.strings import Words, mask
 
 _LEAST_GAIN = 0.02  # in likeness to the whole, for one more part
 _STRONG_RIVAL = 0.8  # a column that scores this with another is left for that one
@@ -46,8 +46,12 @@ def _in_order(parts: list[Source], whole: Source) -> list[Source]:
 
 def _belongs(column: Source, part: Source, whole: Source) -> float:
     """What the headers add to the case for joining `column` to `part`; a small table's values say too little."""
-    if column.meaning & RELATIVES != part.meaning & RELATIVES:
+    if column.meaning & RELATIVES != part.meaning & RELATIVES or header_likeness(column.meaning, whole.meaning) == -1:
         return -1.0
+    if column.kind is Kind.CATEGORY:  # a sex or an initial fits anywhere by its shape, so it must be seen there
+        words, found = _found(column, whole)
+        if words.any(found).mean() < 0.3 * column.filled:
+            return -1.0
     is_name = part.meaning & NAME_PARTS and not whole.meaning & NAME_PARTS and column.meaning & {"given", "surname"}
     is_address = whole.kind is Kind.ADDRESS and column.meaning & {"house", "street"}
     return 0.2 if is_name or is_address else 0.0
@@ -55,7 +59,12 @@ def _belongs(column: Source, part: Source, whole: Source) -> float:
 
 def _position(part: Source, whole: Source) -> float:
     """Where in the whole values the words of `part` stand, from 0 at the start to 1 at the end."""
-    words = Words.split(clean(whole.values, Kind.TEXT))
-    found = among(words.text, pc.unique(Words.split(clean(part.values, Kind.TEXT)).text).to_pylist())
+    words, found = _found(part, whole)
     place = (np.arange(len(words.owner)) - np.searchsorted(words.owner, words.owner) + 0.5) / words.counts[words.owner]
     return float(place[found].mean()) if found.any() else 0.5
+
+
+def _found(part: Source, whole: Source) -> tuple[Words, np.ndarray]:
+    """The words of the whole values, and which of them are also words of `part`."""
+    words, known = (Words.split(clean(each.values, Kind.TEXT)) for each in (whole, part))
+    return words, mask(pc.is_in(words.text, known.text))

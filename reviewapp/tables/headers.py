@@ -29,6 +29,9 @@ _RIVALS = (
     {*NAME_PARTS, "organisation", "street", "city", "region", "country", "occupation", "sex", "authors"},
     {"phone", "fax", "email", "website", "postcode", "house", "amount", "measure", "national", "date"},
     {"name", "city", "region", "country", "occupation"},
+    {*NAME_PARTS, "address", "title"},
+    {"name", "address"},
+    {"person", "title", "organisation"},
     {"birth", "death"},
     set(DATE_PARTS),
 )
@@ -48,6 +51,11 @@ def meaning(header: str) -> Meaning:
     return frozenset(found if any(len(word) > 1 and word.isalpha() for word in found - {"second"}) else ())
 
 
+def is_understood(header: Meaning) -> bool:
+    """False for "column 3", and for a header in a language that the word list lacks."""
+    return any(word in _known() for word in header)
+
+
 def header_likeness(left: Meaning, right: Meaning) -> float:
     """From 1 for the same meaning, through 0 where the headers say nothing, to -1 for different things."""
     if not left or not right:
@@ -56,12 +64,18 @@ def header_likeness(left: Meaning, right: Meaning) -> float:
         return -1.0
     if any(left & rivals and right & rivals and not left & right & rivals for rivals in _RIVALS):
         return -1.0
-    related = sum(
+    if not left & right and not _related(left, right) and is_understood(left) and is_understood(right):
+        return -0.25
+    return (2 * len(left & right) + 1.5 * _related(left, right)) / (len(left) + len(right))
+
+
+def _related(left: Meaning, right: Meaning) -> int:
+    """In how many ways one header names a whole and the other its part."""
+    return sum(
         bool(whole in one - other and other & parts)
         for whole, parts in _WHOLES.items()
         for one, other in ((left, right), (right, left))
     )
-    return (2 * len(left & right) + related) / (len(left) + len(right))
 
 
 def _known() -> dict[str, str]:

@@ -100,6 +100,8 @@ def _holds_amounts(column: _Values, header: Meaning) -> bool:
 def _kind_by_header(column: _Values, header: Meaning, about_people: bool) -> Kind | None:
     if header & {"address", "street"}:
         return Kind.ADDRESS
+    if header & _TEXT_HEADERS:
+        return None
     if "organisation" in header:
         return Kind.ORGANISATION
     if column.digit_share > 0.1 or column.mean_words > 6:

@@ -29,7 +29,7 @@ class Signature:
 
 
 def signature(values: pa.Array, kind: Kind) -> Signature:
-    text = clean(values, kind if kind in (Kind.CODE, Kind.CATEGORY) else Kind.TEXT)
+    text = clean(values, kind if kind in (Kind.CODE, Kind.CATEGORY, Kind.ADDRESS) else Kind.TEXT)
     words = Words.split(text)
     return Signature(
         _shape(text), _grams(text), _words(words), _scale(values, kind), kind, len(words.text) / max(len(text), 1)

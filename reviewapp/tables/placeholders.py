@@ -11,8 +11,8 @@ from reviewapp.tables.strings import among, flat, lengths, matches
 
 # The first days of common calendars: of spreadsheets, databases and forms.
 _DEFAULT_DATES = (19000101, 19000100, 18991230, 18991231, 18000101, 17530101, 11111111, 20991231)
-_IMPOSSIBLE_DATE = r"^(0+|9+|99991231|31129999|12319999|00010101|01010001)(t?[0-9]{6}z?)?$"
-_NO_CODE = r"^(0+|9{7,}|x{2,}|0?123456789?0?)$|^(no|none|noemail|nomail|unknown|test)(email|mail|none|unknown|test)com$"
+_IMPOSSIBLE_DATE = r"^(0+|9+|99991231|31129999|12319999|00010101|01010001|110001)(t?[0-9]{6}z?)?$"
+_NO_CODE = r"^(0+|9{7,}|x{2,}|0?123456789?0?|(no|none|unknown|test|email|mail|noreply){2,}(com|org|net))$"
 _REPEATED_DIGIT = "^(" + "|".join(f"{digit}{{5,}}" for digit in range(1, 10)) + ")$"
 _SPIKE_FACTOR = 10
 _MOST_SPIKES = 3

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.tables.cleaning import letters_and_digits
-from reviewapp.tables.headers import Meaning, meaning
+from reviewapp.tables.headers import Meaning, is_understood, meaning
 from reviewapp.tables.inference import infer_kind
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.placeholders import find_placeholders
@@ -18,7 +18,7 @@ from reviewapp.tables.strings import flat, lengths, matches
 SAMPLE_SIZE = 1000
 _FEWEST_VALUES = 50
 _LONGEST_VALUE = 300
-_SERIAL = r"^\D{0,12}\d{1,15}(\.0)?$"
+_SERIAL = r"^(?P<prefix>\D{0,12})(?P<number>\d{1,15})(?:\.0)?$"
 _SEPARATORS = {";": r"^[^&]+;.*[\pL\pN]", "|": r"[\pL\pN].*\|.*[\pL\pN]", " / ": r"\S{3} / \S{3}"}
 _CODE_SEPARATORS = {",": r"(\d\D?){7},\s*\+?\(?(\d\D{0,2}){7}|@\S+,\s*\S+@"}
 _SINGLE_VALUED = (Kind.TEXT, Kind.LONG_TEXT, Kind.NUMBER, Kind.CATEGORY)
@@ -56,7 +56,7 @@ def profile_table(table: pa.Table) -> tuple[ColumnProfile, ...]:
         _profile(name, header, whole, flat(cells), about_people)
         for name, header, whole, cells in zip(table.column_names, meanings, table.columns, sample.columns, strict=True)
     ]
-    return tuple(_as_name_part(profile, profiles) for profile in profiles)
+    return _with_surname([_as_name_part(profile, profiles) for profile in profiles])
 
 
 def _profile(name: str, header: Meaning, whole: pa.ChunkedArray, cells: pa.Array, about_people: bool) -> ColumnProfile:
@@ -103,25 +103,27 @@ def _content(whole: pa.ChunkedArray, values: pa.Array, header: Meaning) -> Conte
         return Content.VARIED
     if header == {"row"}:
         return Content.ROW_NUMBER
-    return _numbering(flat(whole), values[0].as_py())
+    # The sample rules out most identifiers, which spares a pass over the whole column.
+    return _numbering(flat(whole)) if _dense_numbers(values, len(whole)) is not None else Content.VARIED
 
 
-def _numbering(column: pa.Array, example: str) -> Content:
-    """Whether a column counts its rows, after any prefix that they all share."""
-    prefix = example.removesuffix(".0").rstrip("0123456789")
+def _numbering(column: pa.Array) -> Content:
     column = column.filter(lengths(column) > 0)
-    if not pc.all(pc.starts_with(column, prefix)).as_py() or not matches(column, _SERIAL).all():
+    numbers = _dense_numbers(column, len(column))
+    if numbers is None:
         return Content.VARIED
-    digits = pc.utf8_slice_codeunits(column, len(prefix))
-    if not matches(digits, r"^\d").all():
-        return Content.VARIED
-    numbers = np.sort(digits.cast(pa.float64()).to_numpy())
-    span = numbers[-1] - numbers[0] + 1
-    if (np.diff(numbers) == 0).any() or span > 3 * len(numbers):
-        return Content.VARIED
-    if numbers[0] <= 1 and span == len(numbers):
+    if numbers[0] <= 1 and numbers[-1] - numbers[0] + 1 == len(numbers):
         return Content.ROW_NUMBER
     return Content.SERIAL if len(numbers) >= 10 else Content.VARIED
+
+
+def _dense_numbers(values: pa.Array, rows: int) -> np.ndarray | None:
+    """The sorted numbers after a shared prefix, if they are distinct and could number `rows` rows with some gaps."""
+    parts = pc.extract_regex(values, _SERIAL)
+    if parts.null_count or len(pc.unique(parts.field("prefix"))) > 1:
+        return None
+    numbers = np.sort(parts.field("number").cast(pa.int64()).to_numpy())
+    return numbers if np.diff(numbers).all() and numbers[-1] - numbers[0] < 3 * rows else None
 
 
 def _as_name_part(profile: ColumnProfile, table: list[ColumnProfile]) -> ColumnProfile:
@@ -136,3 +138,18 @@ def _as_name_part(profile: ColumnProfile, table: list[ColumnProfile]) -> ColumnP
         return profile
     part, kind = ("surname", Kind.SURNAME) if has_given else ("given", Kind.GIVEN_NAME)
     return replace(profile, meaning=frozenset({part}), kind=kind)
+
+
+def _with_surname(table: list[ColumnProfile]) -> tuple[ColumnProfile, ...]:
+    """Surnames are too many to list. Beside given names, take the most varied unexplained column of single words."""
+    kinds = {profile.kind for profile in table}
+    unexplained = [
+        profile
+        for profile in table
+        if profile.kind is Kind.TEXT and not is_understood(profile.meaning) and len(profile.values)
+        if matches(profile.values, r"^\s*[\pL'-]+\s*$").mean() > 0.85
+    ]
+    if Kind.GIVEN_NAME not in kinds or Kind.SURNAME in kinds or not unexplained:
+        return tuple(table)
+    surname = max(unexplained, key=lambda profile: len(pc.unique(profile.values)))
+    return tuple(replace(profile, kind=Kind.SURNAME) if profile is surname else profile for profile in table)
