@@ -119,7 +119,8 @@ def command_button(
 ) -> QPushButton:
     """A button that teaches its shortcut."""
     name = text or command.value.text
-    widget = button(f"{name}  ({command.key_text})", on_click, role)
+    key = f"key {command.key_text}" if command.key_text.isdigit() else command.key_text  # or it reads as a count
+    widget = button(f"{name}  ({key})", on_click, role)
     widget.setAccessibleName(name)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     return widget

@@ -1,18 +1,44 @@
 """An open project: the navigation bar, and the page that it chooses."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolBar, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from reviewapp.gui import theme
 from reviewapp.gui.commands import Command, Handlers
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.page_list import PAGES, PageEntry
-from reviewapp.gui.widgets.layouts import row, scrolling
+from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
 from reviewapp.workflow.wording import counted
+
+
+class NavigationBar(QScrollArea):
+    """As wide as its buttons, at any text size."""
+
+    def __init__(self, actions: Iterable[QAction]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("navigation")
+        self.setAccessibleName("Pages")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self._buttons = holder(column(*map(self._button, actions), STRETCH, gap=2, margin=6))
+        self.setWidget(self._buttons)
+
+    def sizeHint(self) -> QSize:
+        return self._buttons.sizeHint() + QSize(2, 0)
+
+    @staticmethod
+    def _button(action: QAction) -> QToolButton:
+        button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setDefaultAction(action)
+        button.setIconSize(QSize(19, 19))
+        button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        return button
 
 
 class ProjectView(QWidget):
@@ -24,14 +50,10 @@ class ProjectView(QWidget):
         self.entries = {entry.title: entry for entry in PAGES if entry.applies(desk.workspace)}
         self._built: dict[str, tuple[Page, QScrollArea]] = {}
         self._stack = QStackedWidget()
-        self._navigation = QToolBar("Pages", orientation=Qt.Orientation.Vertical)
-        self._navigation.setObjectName("navigation")
-        self._navigation.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        self._navigation.setIconSize(QSize(22, 22))
         self._group = QActionGroup(self)
         self.tabs = {title: self._add_tab(entry, place) for place, (title, entry) in enumerate(self.entries.items(), 1)}
         self._tint_icons()
-        self.setLayout(row(self._navigation, (self._stack, 1), gap=0))
+        self.setLayout(row(NavigationBar(self.tabs.values()), (self._stack, 1), gap=0))
         desk.changed.connect(self._refresh)
         desk.page_wanted.connect(self.show_page)
         self.show_page("Review" if desk.workspace.scoring else next(iter(self.entries)))
@@ -70,9 +92,7 @@ class ProjectView(QWidget):
             action.setShortcut(f"Ctrl+{place}")
             action.setToolTip(f"{entry.title} (Ctrl+{place})")
         action.triggered.connect(partial(self._on_tab, entry.title))
-        self._navigation.addAction(action)
-        self.addAction(action)  # so that the shortcut works while a short window hides the button
-        self._navigation.widgetForAction(action).setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        self.addAction(action)
         return action
 
     def _on_tab(self, title: str, _checked: bool = False) -> None:

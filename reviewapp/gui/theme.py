@@ -62,7 +62,7 @@ def apply() -> None:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     body = max(font.pointSizeF(), SMALLEST_BODY_POINTS) * preferences.TEXT_PERCENT.get() / 100
     font.setPointSizeF(body)
-    sizes = {"small": body * 0.88, "body": body, "heading": body * 1.1, "title": body * 1.45}
+    sizes = {"body": body, "heading": body * 1.1, "title": body * 1.45}
     sheet = Template((folder / "style.qss").read_text(encoding="utf-8"))
 
     application = cast(QApplication, QApplication.instance())

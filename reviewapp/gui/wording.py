@@ -38,7 +38,11 @@ def duration(seconds: float) -> str:
     minutes = round(seconds / 60)
     if minutes < 1:
         return "under a minute"
-    return f"about {counted(minutes, 'minute')}" if minutes < 90 else f"about {minutes / 60:,.1f} hours"
+    return (
+        f"about {counted(minutes, 'minute')}"
+        if minutes < 90
+        else f"about {round(minutes / 60, 1 if minutes < 600 else 0):,g} hours"
+    )
 
 
 def local_time(iso_time: str) -> str:

@@ -9,17 +9,19 @@ from rapidfuzz.process import extractOne
 
 Span = tuple[int, int]  # start and end, in characters
 
-NEARLY_THE_SAME = 0.6  # similarity from which two words are shown as one word misspelt
+NEARLY_THE_SAME = 0.7  # similarity from which two words are shown as one word misspelt
 MOST_WORDS_ALIGNED = 200  # unmatched words a side; beyond it they are marked whole
 
-_SEPARATED = re.compile(r"[^\s,;:/\\|()\[\]{}\"“”.'’\-–—]+")
+_MODEL_NUMBER = r"(?=[\w-]{0,20}\d)(?=[\w-]{0,20}[^\W\d])\w+(?:-\w+)+"  # one word, whatever its hyphens
+_SEPARATED = re.compile(_MODEL_NUMBER + r"|[^\s,;:/\\|()\[\]{}\"“”.'’\-–—]+")
+_BRIDGED = ("", " ", ", ", "-", "/", ".")  # between two marks, these are marked too, which is calmer to read
 _AMOUNT = re.compile(r"-?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
 class _Word:
-    text: str  # lower case, as long as the original
-    start: int
+    text: str  # lower case
+    places: tuple[int, ...]  # of each of its characters in the value
 
 
 def differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
@@ -55,7 +57,7 @@ def _are_digits_laid_out_alike(left: list[_Word], right: list[_Word]) -> bool:
 def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[set[int], set[int]]:
     """Order counts between digits: a swapped day and month is a difference."""
     unequal = [
-        (one.start + place, other.start + place)
+        (one.places[place], other.places[place])
         for one, other in zip(left, right, strict=True)
         for place in range(len(one.text))
         if one.text[place] != other.text[place]
@@ -85,8 +87,8 @@ def _differing_places(left: list[_Word], right: list[_Word]) -> tuple[set[int], 
         partner = right[best[2]]
         del unused[best[2]]
         for block in Levenshtein.editops(word.text, partner.text).as_matching_blocks():
-            left_places -= set(range(word.start + block.a, word.start + block.a + block.size))
-            right_places -= set(range(partner.start + block.b, partner.start + block.b + block.size))
+            left_places -= set(word.places[block.a : block.a + block.size])
+            right_places -= set(partner.places[block.b : block.b + block.size])
     return left_places, right_places
 
 
@@ -96,13 +98,13 @@ def _likeness(one: str, other: str, **_: object) -> float:
 
 
 def _places(words: list[_Word]) -> set[int]:
-    return {place for word in words for place in range(word.start, word.start + len(word.text))}
+    return {place for word in words for place in word.places}
 
 
 def _spans(text: str, places: set[int]) -> list[Span]:
     spans: list[Span] = []
     for place in sorted(places):
-        if spans and text[spans[-1][1] : place] in ("", " "):
+        if spans and text[spans[-1][1] : place] in _BRIDGED:
             spans[-1] = spans[-1][0], place + 1
         else:
             spans.append((place, place + 1))

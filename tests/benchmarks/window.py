@@ -67,7 +67,7 @@ def start_up(project):
 
 
 def truthful_keys(window, truth_file):
-    """The right key for each pair in turn. The truth is held as hashes, so that it adds little to the memory measured."""
+    """The right key for each pair in turn. The truth is held as hashes, to add little to the memory measured."""
     with truth_file.open(encoding="utf-8-sig", newline="") as file:
         truth = np.sort([hash(frozenset(row[:2])) for row in csv.reader(file)])
     while detail := window.project.page.detail:

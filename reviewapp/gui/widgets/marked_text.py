@@ -14,7 +14,9 @@ LINE_SEPARATOR = "\u2028"
 class MarkedText:
     """Laid out once for a width, then painted as often as needed."""
 
-    def __init__(self, text: str, font: QFont, width: float, ink: str = "text", marks: Sequence[Span] = ()) -> None:
+    def __init__(
+        self, text: str, font: QFont, width: float, ink: str = "text", marks: Sequence[Span] = (), paper: str = "mark"
+    ) -> None:
         self._ink = ink
         self._layout = QTextLayout(text.replace("\r", " ").replace("\n", LINE_SEPARATOR), font)
         option = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -22,7 +24,7 @@ class MarkedText:
         self._layout.setTextOption(option)
         self._layout.setCacheEnabled(True)
         if marks:
-            self._layout.setFormats(_formats(text, marks))
+            self._layout.setFormats(_formats(text, marks, paper))
         self.height = 0.0
         self._layout.beginLayout()
         while (line := self._layout.createLine()).isValid():
@@ -36,9 +38,9 @@ class MarkedText:
         self._layout.draw(painter, QPointF(x, y))
 
 
-def _formats(text: str, marks: Sequence[Span]) -> list[QTextLayout.FormatRange]:
+def _formats(text: str, marks: Sequence[Span], paper: str) -> list[QTextLayout.FormatRange]:
     look = QTextCharFormat()
-    look.setBackground(colour("mark"))
+    look.setBackground(colour(paper))
     look.setFontUnderline(True)  # so that the mark does not rest on colour alone
     ranges = []
     for start, end in marks:

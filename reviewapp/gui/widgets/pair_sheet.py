@@ -19,6 +19,7 @@ from reviewapp.workflow.pair_detail import FieldRow, PairDetail
 from reviewapp.workflow.team_masking import DIFFERENT
 
 LONGEST_VALUE = 10_000  # characters shown
+MOST_FIXED_FIELDS = 10
 PADDING = 4
 GUTTER = 10
 NAME, LEFT, RIGHT, SIGN, WORDS, CHART = range(6)
@@ -63,12 +64,15 @@ class PairSheet:
         self._edges = self._column_edges(detail, blind)
         self._weights: list[float] = []
         self._add_heading(detail, names)
-        self._add_fields(detail.fields, self._explained)
+        # Among many fields, those with nothing to compare would push the evidence off the screen.
+        crowded = len(detail.fields) > MOST_FIXED_FIELDS
+        aside = [each for each in detail.fields if crowded and each.agreement is Agreement.MISSING]
+        self._add_fields([each for each in detail.fields if each not in aside], self._explained)
         if self._explained:
             self._add_total(detail)
-        if any(map(_has_values, detail.others)):
+        if any(map(_has_values, (*aside, *detail.others))):
             self._add([Cell(NAME, "Not compared", "muted", span=3)], shaded=True)
-            self._add_fields(detail.others, explained=False)
+            self._add_fields((*aside, *detail.others), explained=False)
         if blank := [field.name for field in (*detail.fields, *detail.others) if not _has_values(field)]:
             self._add([Cell(NAME, f"Blank in both: {', '.join(blank)}", "muted", span=6)])
         self._waterfall = Waterfall(self._weights)
@@ -119,7 +123,7 @@ class PairSheet:
     def _add_fields(self, fields: Sequence[FieldRow], explained: bool) -> None:
         for field in filter(_has_values, fields):
             left, right = _shortened(field.left), _shortened(field.right)
-            left_marks, right_marks = map(_masked_marks, (left, right)) if field.masked else differences(left, right)
+            left_marks, right_marks = _marks(field, left, right)
             name = Cell(NAME, f"{field.name} (reveal)", "accent") if field.masked else Cell(NAME, field.name, "muted")
             cells = [name, _value(LEFT, left, left_marks), _value(RIGHT, right, right_marks)]
             if field.agreement and field.left_out and not explained:  # there is nothing else to go on
@@ -168,8 +172,11 @@ def _has_values(field: FieldRow) -> bool:
     return bool(field.left.strip() or field.right.strip())
 
 
-def _masked_marks(symbols: str) -> list[Span]:
-    return [found.span() for found in re.finditer(f"{DIFFERENT}+", symbols)]
+def _marks(field: FieldRow, left: str, right: str) -> Sequence[Sequence[Span]]:
+    if field.masked:
+        return [[found.span() for found in re.finditer(f"{DIFFERENT}+", symbols)] for symbols in (left, right)]
+    # "M" against "Male", or a phone number against "n/a", is no difference worth a look.
+    return ((), ()) if field.agreement in (Agreement.SAME, Agreement.MISSING) else differences(left, right)
 
 
 def _value(column: int, text: str, marks: Sequence[Span]) -> Cell:

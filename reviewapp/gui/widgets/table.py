@@ -47,7 +47,7 @@ class _DifferenceDelegate(QStyledItemDelegate):
         text, area = index.data(), option.rect
         marks = differences(text, other)[0]
         shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width() - 2 * TEXT_INSET)
-        line = MarkedText(shown, option.font, 2 * area.width(), marks=marks)
+        line = MarkedText(shown, option.font, 2 * area.width(), marks=marks, paper="warning_soft")
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, theme.colour("accent_soft"))
         line.paint(painter, area.left() + TEXT_INSET, area.top() + (area.height() - line.height) / 2)

@@ -14,6 +14,7 @@ from reviewapp.gui.widgets.controls import Choice, button, line_edit, tip
 from reviewapp.gui.widgets.layouts import column, holder, row
 from reviewapp.gui.widgets.table import Table
 from reviewapp.gui.wording import standing
+from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import related
 from reviewapp.workflow.related import Neighbour
 from reviewapp.workflow.showing import PairRow
@@ -92,6 +93,8 @@ class RelatedPanel(QFrame):
         self._enable_pick()
 
     def focus_tab(self, tab: int) -> None:
+        if not self.tabs.isTabVisible(tab):
+            return
         self.tabs.setCurrentIndex(tab)
         table = (self.rivals, self.household, self.found)[tab]
         table.selectRow(0)
@@ -129,6 +132,7 @@ class RelatedPanel(QFrame):
             (workspace.side(each.side).name, each.id, each.warning and f"⚠ {each.warning}", each.text)
             for each in self._neighbours
         )
+        self.tabs.setTabVisible(HOUSEHOLD, any(field.kind is Kind.ADDRESS for field in workspace.fields))
         warning = "⚠ " * any(each.warning for each in self._neighbours)
         self.tabs.setTabText(HOUSEHOLD, f"{warning}Same address ({_count(self._neighbours) if ready else '…'})")
 
