@@ -40,9 +40,12 @@ def differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
 
 
 def _words(text: str, pattern: re.Pattern[str]) -> list[_Word]:
-    return [
-        _Word("".join(letter.lower()[0] for letter in found.group()), found.start()) for found in pattern.finditer(text)
-    ]
+    words = []
+    for found in pattern.finditer(text):
+        start, end = found.span()
+        places = tuple(place for place in range(start, end) if place == start or text[place] != "-")
+        words.append(_Word("".join(text[place].lower()[0] for place in places), places))
+    return words
 
 
 def _joined(words: list[_Word]) -> str:
