@@ -13,7 +13,7 @@ Name = tuple[str, ...]
 GENERATIONS = frozenset({"jr", "sr", "junior", "senior", "ii", "iii", "iv"})
 
 _WORDS = re.compile(r"[a-z0-9]+")
-_MINOR_WORDS = frozenset({"the", "of", "for", "and", "on", "in", "at", "to", "s", "de", "du", "des", "la", "et"})
+MINOR_WORDS = frozenset({"the", "of", "for", "and", "on", "in", "at", "to", "s", "de", "du", "des", "la", "et"})
 
 
 def name_words(text: str) -> Name:
@@ -23,7 +23,7 @@ def name_words(text: str) -> Name:
 
 def acronyms(name: Name) -> set[str]:
     """The initials of all the words, of the main words, and of those without a legal form."""
-    main = [word for word in name if word not in _MINOR_WORDS]
+    main = [word for word in name if word not in MINOR_WORDS]
     spellings = (name, main, without_legal_form(main))
     return {"".join(word[0] for word in words) for words in spellings if len(words) > 1}
 
