@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from reviewapp.errors import InputError
 from reviewapp.tables.as_text import cell_text, table_text
-from reviewapp.tables.decoding import decode
+from reviewapp.tables.decoding import decode, split_lines
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
 
 STATISTICS_READERS = {
@@ -58,7 +58,7 @@ def _json_records(text: str) -> Iterator[object]:
     # Numbers stay as they were written: 1.50, or an id of twenty digits.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
     is_list = text.lstrip().startswith("[")
-    for number, line in enumerate([text] if is_list else text.split("\n")):
+    for number, line in enumerate([text] if is_list else split_lines(text)):
         try:
             if line.strip():
                 yield from decoder.decode(line) if is_list else [decoder.decode(line)]

@@ -22,3 +22,8 @@ def decode(raw: bytes, encoding: str | None = None) -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"Line {line:,} is not {encoding} text. Choose the file's encoding.") from None
+
+
+def split_lines(text: str) -> list[str]:
+    """`str.splitlines` would also split at form feeds and other characters that values may hold."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -21,6 +21,7 @@ import pyarrow.csv
 from reviewapp.errors import InputError
 from reviewapp.tables import layout
 from reviewapp.tables.decoding import decode
+from reviewapp.tables.furniture import filled
 from reviewapp.tables.table import MAX_CELL_BYTES, SEPARATORS, Detected, Format, ReadOptions, Table, check_shape
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -49,18 +50,20 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
     start = _Place(2, declared.end()) if declared else _Place()
     if options.header_row:
         start = _place_of_line(text, options.header_row)
+    if len(options.quote) > 1:
+        raise InputError("The quotation mark must be one character.")
     dialect = _choose_dialect(text, start, options.separator or (declared[1] if declared else None), options.quote)
 
     sample = _sample(text, start, dialect)
     rows = [row for row, _, _ in sample]
-    if not any(map(layout.filled, rows)):
+    if not any(map(filled, rows)):
         raise InputError("It is empty.")
     first, has_header = layout.find_header(rows) if options.header_row is None else (0, options.header_row > 0)
     header, header_start, header_end = sample[first]
     width = len(header) if has_header else max(map(len, rows[first:]))
     check_shape(0, width)
     body = _read_body(text, header_end if has_header else header_start, dialect, width)
-    data, notes = layout.from_grid(header if has_header else (), body)
+    data, notes = layout.from_grid(header if has_header else (), body, tidy=options.header_row is None)
     header_row = header_start.line if has_header else 0
     return Table(data, Detected(Format.DELIMITED, encoding, dialect.separator, header_row, notes=notes))
 
@@ -73,20 +76,28 @@ def _place_of_line(text: str, line: int) -> _Place:
 
 
 def _choose_dialect(text: str, start: _Place, separator: str | None, quote: str) -> _Dialect:
-    if separator is None:
-        separator = max([",", *SEPARATORS.values()], key=lambda mark: _regularity(text, start, _Dialect(mark, quote)))
+    separator = separator or _detect_separator(text, start, quote)
     separator = {**SEPARATORS, "\\t": "\t"}.get(separator, separator)
-    if len(separator) != 1 or len(quote) > 1 or separator in (quote, "\r", "\n"):
-        raise InputError("The separator and the quotation mark must each be one character, and differ.")
-    rows = [row for row, _, _ in _sample(text, start, _Dialect(separator, quote)) if len(row) > 1]
-    later_cells = [cell for row in rows[:2] for cell in row[1:] if cell]
-    spaced = bool(later_cells) and all(cell.startswith(" ") for cell in later_cells)
-    return _Dialect(separator, quote, spaced)
+    if len(separator) != 1 or separator in (quote, "\r", "\n"):
+        raise InputError("The separator must be one character, and not the quotation mark.")
+    later_cells = [cell for cell in _top_row(text, start, _Dialect(separator, quote))[1:] if cell]
+    return _Dialect(separator, quote, spaced=bool(later_cells) and all(cell.startswith(" ") for cell in later_cells))
+
+
+def _detect_separator(text: str, start: _Place, quote: str) -> str:
+    marks = [mark for mark in dict.fromkeys([",", *SEPARATORS.values()]) if mark != quote]
+    best = max(marks, key=lambda mark: _regularity(text, start, _Dialect(mark, quote)))
+    return best if len(_top_row(text, start, _Dialect(best, quote))) > 1 else ","
+
+
+def _top_row(text: str, start: _Place, dialect: _Dialect) -> layout.Row:
+    rows = [row for row, _, _ in _sample(text, start, dialect)]
+    return rows[layout.find_header(rows)[0]] if rows else ()
 
 
 def _regularity(text: str, start: _Place, dialect: _Dialect) -> tuple[float, int]:
     """The share of the first rows that a separator cuts into one same number of fields, and that number."""
-    widths = Counter(len(row) for row, _, _ in _sample(text, start, dialect) if layout.filled(row))
+    widths = Counter(len(row) for row, _, _ in _sample(text, start, dialect) if filled(row))
     return max(((count / widths.total(), width) for width, count in widths.items() if width > 1), default=(0, 0))
 
 
@@ -118,6 +129,8 @@ def _rows(text: str, start: _Place, dialect: _Dialect, strict: bool) -> Iterator
             yield row, start, end
             start = end
     except csv.Error as error:
+        if not strict and start.line > first_line:
+            return  # a trial of the wrong separator may run into a value that is too long
         if "field limit" in str(error):
             problem = f"has an unclosed quotation mark, or a value over the limit of {MAX_CELL_BYTES:,} bytes."
         else:
@@ -167,7 +180,7 @@ def _read_regular(encoded: bytes, dialect: _Dialect, width: int) -> list[pa.Chun
 def _padded_rows(text: str, start: _Place, dialect: _Dialect, width: int) -> Iterator[list[str]]:
     """Rows of the header's width: spreadsheets leave out, or add, empty fields at the end of a line."""
     for row, place, _ in _rows(text, start, dialect, strict=True):
-        if len(row) > width and layout.filled(row[width:]):
+        if len(row) > width and filled(row[width:]):
             raise InputError(
                 f"Line {place.line:,} has {len(row)} fields, but the header has {width}. "
                 f"A value that holds the separator ({dialect.separator!r}) must be in quotation marks."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewapp.errors import InputError
 from reviewapp.tables import layout
-from reviewapp.tables.decoding import decode
+from reviewapp.tables.decoding import decode, split_lines
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape
 
 
@@ -14,7 +14,7 @@ def read_fixed_width(path: Path, options: ReadOptions) -> Table:
     if not options.widths or min(options.widths) < 1:
         raise InputError("Give the width of each column, as whole numbers from 1.")
     text, encoding = decode(path.read_bytes(), options.encoding)
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = split_lines(text)
     check_shape(len(lines) - 2, len(options.widths))
     spans = list(pairwise(accumulate(options.widths, initial=0)))
     rows = [[line[start:end].strip(" ") for start, end in spans] for line in lines]

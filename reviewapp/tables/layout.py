@@ -1,4 +1,4 @@
-"""Finding the table in a grid laid out for people: titles, the header, empty rows and closing notes."""
+"""Finding the table in a grid laid out for people: under any titles, with or without a header."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -8,23 +8,25 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.errors import InputError
+from reviewapp.tables import strings
+from reviewapp.tables.furniture import filled, furniture, is_figures
 
 Row = Sequence[str]
 
 SAMPLE_ROWS = 200
-_MOST_CLOSING_NOTES = 10
+_MOST_TITLES = 30
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     """The index of the table's first row among a grid's first rows, and whether that row is a header."""
-    counts = [filled(row) for row in rows]
-    usual = median_high([count for count in counts if count > 1] or [1])
+    counts = [count for count in map(filled, rows) if count]
+    titles = next((index for index, count in enumerate(counts) if count > 1), len(counts))
+    wide = [count for count in counts if count > 1]
+    # A list in one column may have a few values that the separator cuts: those above them are no titles.
+    is_list = len(wide) < 2 or titles > _MOST_TITLES or 2 * len(wide) < len(counts) - titles
+    usual = 1 if is_list else median_high(wide)
     first = next((index for index in range(len(rows)) if not _is_title(rows, index, usual)), 0)
     return first, not _is_record(rows[first], rows[first + 1 :])
-
-
-def filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
 
 
 def _is_title(rows: Sequence[Row], index: int, usual: int) -> bool:
@@ -36,6 +38,8 @@ def _is_title(rows: Sequence[Row], index: int, usual: int) -> bool:
         return False
     if count == usual - 1 == filled(row[1:usual]):
         return False  # pandas and R leave the first column unnamed
+    if len(row) == 1 and following and following[0][1:] and following[0][1].startswith(" "):
+        return False  # "name" over "Shah, Amy"
     is_label = row[0].startswith("#") or row[0].rstrip().endswith(":")
     return count <= usual / 2 or is_label or (bool(following) and filled(following[0]) == 0)
 
@@ -45,13 +49,9 @@ def _is_record(row: Row, below: Sequence[Row]) -> bool:
     verdicts = []
     for position, cell in enumerate(row):
         values = [other[position] for other in below if position < len(other) and other[position].strip()]
-        if cell.strip() and values and all(map(_is_figures, values)):
-            verdicts.append(_is_figures(cell) and len(cell) in set(map(len, values)))
+        if cell.strip() and values and all(map(is_figures, values)):
+            verdicts.append(is_figures(cell) and len(cell) in set(map(len, values)))
     return bool(verdicts) and all(verdicts)
-
-
-def _is_figures(cell: str) -> bool:
-    return any(map(str.isdigit, cell)) and not any(map(str.isalpha, cell))
 
 
 def unique_names(header: Iterable[str], ignore_case: bool = False) -> list[str]:
@@ -68,36 +68,23 @@ def unique_names(header: Iterable[str], ignore_case: bool = False) -> list[str]:
     return list(names.values())
 
 
-def from_grid(header: Row, body: Sequence[pa.ChunkedArray | pa.Array]) -> tuple[pa.Table, tuple[str, ...]]:
-    """The table in the columns under a header (which may be empty), and notes on what was left out."""
+def from_grid(header: Row, body: Sequence[pa.ChunkedArray | pa.Array], tidy: bool) -> tuple[pa.Table, tuple[str, ...]]:
+    """The table in the columns under a header (which may be empty), and notes on what was left out.
+
+    Empty rows and unnamed empty columns always are; with `tidy`, so are the other rows that hold no record.
+    """
     names = [*header, *[""] * (len(body) - len(header))]
     has_value = [pc.binary_length(pc.utf8_trim_whitespace(column)).cast(pa.bool_()) for column in body]
     used = [index for index, name in enumerate(names) if name.strip() or pc.any(has_value[index]).as_py()]
     table = pa.Table.from_arrays([body[index] for index in used], unique_names(names[index] for index in used))
-    if not used:
+    if not used or not table.num_rows:
         return table, ()
-    end = _end_of_records(table)
-    notes = ("The notes under the table were left out.",) if end < table.num_rows else ()
-    table, keep = table[:end], reduce(pc.or_, has_value)[:end]
-    return (table if pc.all(keep).as_py() else table.filter(keep)), notes
-
-
-def _end_of_records(table: pa.Table) -> int:
-    """Where closing notes start: phrases alone in the first column, parted from the records by an empty row."""
-    end, seen_note = table.num_rows, False
-    if table.num_columns < 2:
-        return end
-    for index in reversed(range(max(table.num_rows - _MOST_CLOSING_NOTES, 1), table.num_rows)):
-        row = [column[index].as_py() for column in table.columns]
-        if filled(row[1:]) or len(row[0].split()) == 1:
-            break
-        if filled(row):
-            seen_note = True
-        elif seen_note:
-            end = index
-    # In a double-spaced file, an empty row parts nothing.
-    double_spaced = end >= 2 and not filled([column[end - 2].as_py() for column in table.columns])
-    return table.num_rows if double_spaced else end
+    keep = strings.mask(reduce(pc.or_, has_value)).copy()
+    left_out = furniture(table, keep) if tidy else {}
+    for rows in left_out.values():
+        keep[rows] = False
+    notes = tuple(f"Left out {what}. To keep every row, give the header row." for what in left_out)
+    return (table if keep.all() else table.filter(keep)), notes
 
 
 def from_rows(rows: Sequence[Row], header_row: int | None) -> tuple[pa.Table, int, tuple[str, ...]]:
@@ -105,7 +92,8 @@ def from_rows(rows: Sequence[Row], header_row: int | None) -> tuple[pa.Table, in
     if not any(map(filled, rows)):
         return pa.table({}), 0, ()
     first, has_header = find_header(rows[:SAMPLE_ROWS]) if header_row is None else given_header(header_row, len(rows))
-    table, notes = from_grid(rows[first] if has_header else (), to_columns(rows[first + has_header :], len(rows[0])))
+    body = to_columns(rows[first + has_header :], len(rows[0]))
+    table, notes = from_grid(rows[first] if has_header else (), body, tidy=header_row is None)
     return table, first + 1 if has_header else 0, notes
 
 

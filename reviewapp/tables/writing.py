@@ -58,7 +58,9 @@ def escape_formulas(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.Chunked
 def _write_delimited(table: LazyTable, file: BinaryIO, path: Path, progress: Progress, separator: str) -> None:
     names = ["'" + name if _runs(name) else name for name in table.schema.names]
     for number, piece in enumerate(table.pieces(progress)):
-        escaped = pa.Table.from_arrays([escape_formulas(column) for column in piece.columns], names)
+        # One batch: for an empty chunk of a table, Arrow writes out whatever its buffer last held.
+        columns = [escape_formulas(column.combine_chunks()) for column in piece.columns]
+        escaped = pa.RecordBatch.from_arrays(columns, names)
         options = pyarrow.csv.WriteOptions(include_header=number == 0, delimiter=separator, batch_size=4096)
         pyarrow.csv.write_csv(escaped, file, options)
 

@@ -23,21 +23,17 @@ class LinkChanges:
     table: pa.Table  # change, cause, left_id, right_id, weight, probability, verdict
     left: np.ndarray  # record numbers; -1 for a record that was removed
     right: np.ndarray
+    scored: np.ndarray  # index into the scores, or -1
 
     def counts(self) -> dict[str, int]:
         found = {each["values"]: each["counts"] for each in self.table["change"].value_counts().to_pylist()}
         return {change: found.get(change, 0) for change in CHANGES}
 
-    @property
-    def reviewable(self) -> np.ndarray:
-        """Whether both records of each are still here."""
-        return (self.left >= 0) & (self.right >= 0)
-
     def only(self, change: str | None) -> "LinkChanges":
         if change is None:
             return self
         chosen = np.asarray(pc.equal(self.table["change"], change))
-        return LinkChanges(self.table.filter(chosen), self.left[chosen], self.right[chosen])
+        return LinkChanges(self.table.filter(chosen), self.left[chosen], self.right[chosen], self.scored[chosen])
 
 
 def baseline_for(workspace: Workspace, which: SideName, changed_keys: np.ndarray) -> Baseline:
@@ -81,16 +77,16 @@ def link_changes(workspace: Workspace) -> LinkChanges:
         workspace.ledger.standing.get(keys) for keys in zip(*(each.tolist() for each in _keys(links)), strict=True)
     ]
     answered = np.array([bool(each and each.decision.time > baseline.round.time) for each in standings], bool)
-    scores = workspace.scores
+    scored = linking.places(left, right, workspace.scores.left, workspace.scores.right)
     columns = {
         "change": pa.array(CHANGES).take(change),
         "cause": _causes(workspace, baseline, links, change, answered),
         "left_id": links["left_id"],
         "right_id": links["right_id"],
-        **weight_columns(workspace, linking.places(left, right, scores.left, scores.right)),
+        **weight_columns(workspace, scored),
         "verdict": pa.array([each and each.verdict for each in standings], pa.string()),
     }
-    return LinkChanges(pa.table(columns), left, right)
+    return LinkChanges(pa.table(columns), left, right, scored)
 
 
 def _causes(

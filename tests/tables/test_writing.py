@@ -78,6 +78,12 @@ def test_a_table_is_written_in_pieces(tmp_path, monkeypatch, suffix):
     assert read_table(tmp_path / f"out{suffix}").data == column_of(AS_TYPED)
 
 
+def test_an_empty_chunk_adds_nothing_to_a_csv_file(tmp_path):
+    table = pa.table({"number": [1, 2]})
+    write_table(pa.concat_tables([table[:0], table, table[:0], table]), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().split() == ['"number"', "1", "2", "1", "2"]
+
+
 def test_a_table_without_rows_keeps_its_header(tmp_path):
     write_table(column_of(["x"])[:0], tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text().strip() == '"id","value"'

@@ -134,18 +134,18 @@ class SourcesPage(Page):
         self._shown_count.setText(
             f"The first {_ROWS_SHOWN} are listed." if chosen and chosen.table.num_rows > _ROWS_SHOWN else ""
         )
-        self.review_button.setEnabled(bool(chosen and chosen.reviewable.any()))
+        self.review_button.setEnabled(bool(chosen and (chosen.scored >= 0).any()))
 
     def _show_pair(self, index: int) -> None:
         chosen = self._chosen()
-        if chosen and chosen.reviewable[index]:
+        if chosen and min(chosen.left[index], chosen.right[index]) >= 0:
             self.desk.show_pair(int(chosen.left[index]), int(chosen.right[index]))
         else:
             self.desk.say("One of these records has been removed.")
 
     def _review(self) -> None:
         if chosen := self._chosen():
-            self.desk.review.follow_pairs(chosen.left[chosen.reviewable], chosen.right[chosen.reviewable])
+            self.desk.review.follow(chosen.scored[chosen.scored >= 0])
             self.desk.go_to("Review")
 
     def _export(self) -> None:
