@@ -32,7 +32,9 @@ def read_html(raw: bytes) -> FileText:
     import html_text
     from w3lib.encoding import html_to_unicode
 
-    _, html = html_to_unicode(None, raw, auto_detect_fun=lambda body: decode(body)[1])
+    _, html = html_to_unicode(None, raw)
+    if "\0" in html:
+        raise InputError("It is not a web page.")
     # Blank lines keep a name from running on into the next cell or block.
     blocks = html_text.DOUBLE_NEWLINE_TAGS | html_text.NEWLINE_TAGS - {"br"} | {"td", "th"}
     return FileText(html_text.extract_text(html, double_newline_tags=blocks))

@@ -22,8 +22,8 @@ from reviewapp.text.tagging.transformer import DEFAULT_MODEL, TransformerTagger
 from reviewapp.text.tokens import Tokens, tokenise
 
 BATCH_CHARACTERS = 200_000
-# Corrections are learned from this many words on either side of each.
-LESSON_REACH = 150
+# Corrections are learned from between this many words on either side of each: the more corrections, the fewer.
+LESSON_REACH = (8, 150)
 
 Fixes = Mapping[str, Sequence[Correction]]
 
@@ -104,7 +104,8 @@ class _HelpedTagger:
         )
         corrected = ~allowed.all(axis=1)
         if corrected.any():
-            near = np.convolve(corrected, np.ones(2 * LESSON_REACH + 1))[LESSON_REACH:-LESSON_REACH] > 0
+            reach = np.clip(lattice.BATCH_WORDS // corrected.sum(), *LESSON_REACH)
+            near = np.convolve(corrected, np.ones(2 * reach + 1))[reach:-reach] > 0
             lesson = corpus.select(np.flatnonzero(near))
             self._adaptation = adapt(lesson, self.scores(lesson), allowed[near])
 

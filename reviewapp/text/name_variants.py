@@ -28,11 +28,6 @@ def acronyms(name: Name) -> set[str]:
     return {"".join(word[0] for word in words) for words in spellings if len(words) > 1}
 
 
-def is_acronym(short: str, long: str) -> bool:
-    """Whether `short` is written like an acronym, and has the initials of `long`."""
-    return looks_like_acronym(short) and "".join(name_words(short)) in acronyms(name_words(long))
-
-
 def looks_like_acronym(text: str) -> bool:
     letters = [letter for letter in text if letter.isalpha()]
     return 2 <= len(letters) <= 10 and 2 * sum(map(str.isupper, letters)) > len(letters)
