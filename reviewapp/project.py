@@ -6,7 +6,7 @@ from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from reviewapp.errors import InputError
+from reviewapp.errors import InputError, SettingsError
 from reviewapp.matching.settings import Field, Settings
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.sides import SideName
@@ -214,6 +214,8 @@ class Project:
 
     def configure(self, **changes: Any) -> None:
         """Change fields of `Settings`. A new `tolerance` applies at once; the rest at the next match or retrain."""
+        if unknown := changes.keys() - vars(self.settings).keys():
+            raise SettingsError(f"There is no setting {min(unknown)!r}. There are: {', '.join(vars(self.settings))}.")
         settings.change_settings(self.workspace, replace(self.settings, **changes))
 
     def set_date_order(self, order: DateOrder | str) -> None:

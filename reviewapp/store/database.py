@@ -5,6 +5,7 @@ import os
 import sqlite3
 import stat
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from reviewapp.errors import InputError, ProjectError
 from reviewapp.store import file_format
 
 BUSY_SECONDS = 10.0
+_LONGEST_REST = 0.1  # the most that SQLite sleeps between two tries
 
 # People copy projects and keep them on shares, so the one file must be whole after every commit: no WAL.
 _PRAGMAS = ("synchronous = EXTRA", "secure_delete = ON", "temp_store = MEMORY", "trusted_schema = OFF")
@@ -110,6 +112,14 @@ class Database:
         """Several reads that see one state of the file."""
         with self._begun("DEFERRED"):
             yield
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """For each of many writes in a row: rest as long as it took, since SQLite keeps no queue for its lock."""
+        started = time.monotonic()
+        yield
+        if not self._connection.in_transaction:
+            time.sleep(min(time.monotonic() - started, _LONGEST_REST))
 
     def fact(self, name: str, default: Any = None) -> Any:
         rows = self.execute("SELECT value FROM facts WHERE name = ?", (name,))

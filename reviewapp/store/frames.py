@@ -20,7 +20,8 @@ def write_frame(database: Database, name: str, table: pa.Table, progress: Progre
     for position, start in enumerate(range(0, rows, step)):
         progress.step("Saving", start / rows)
         data = _encode(table.slice(start, step))
-        database.execute("INSERT INTO frames VALUES (?, ?, ?, ?)", (name, position, zlib.crc32(data), data))
+        with database.giving_way():
+            database.execute("INSERT INTO frames VALUES (?, ?, ?, ?)", (name, position, zlib.crc32(data), data))
 
 
 def read_frame(database: Database, name: str) -> pa.Table | None:
@@ -42,7 +43,8 @@ def require_frame(database: Database, name: str) -> pa.Table:
 
 def delete_frame(database: Database, name: str) -> None:
     for (position,) in database.execute("SELECT position FROM frames WHERE name = ?", (name,)):
-        database.execute("DELETE FROM frames WHERE name = ? AND position = ?", (name, position))
+        with database.giving_way():
+            database.execute("DELETE FROM frames WHERE name = ? AND position = ?", (name, position))
 
 
 def _encode(table: pa.Table) -> memoryview:

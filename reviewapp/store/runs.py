@@ -4,6 +4,7 @@ Earlier scores are not kept: an engine is deterministic, so a run's setup and `l
 """
 
 import json
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
@@ -46,7 +47,15 @@ _COLUMNS = [each.name for each in fields(Run)]
 
 
 def write_run(database: Database, run: Run, scores: Scores, changes: pa.Table, progress: Progress = SILENT) -> Run:
-    """Make this the latest run, in many short transactions. `scores` names records by key. Returns it, numbered."""
+    """Make this the latest run, and return it numbered. `scores` names records by key.
+
+    It takes many short transactions, so that a reviewer can go on answering; the first run has no reviewer yet.
+    """
+    with database.transaction() if latest_run_number(database) is None else nullcontext():
+        return _write_run(database, run, scores, changes, progress)
+
+
+def _write_run(database: Database, run: Run, scores: Scores, changes: pa.Table, progress: Progress) -> Run:
     columns = _COLUMNS[1:-1]
     [(number,)] = database.execute(
         f"INSERT INTO runs ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) RETURNING number",

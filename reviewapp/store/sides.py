@@ -5,9 +5,10 @@ the matcher uses. Its *key* is what the file uses: it outlasts a refresh, and is
 """
 
 import hashlib
-import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
@@ -23,6 +24,8 @@ from reviewapp.store.frames import read_frame, require_frame, write_frame
 from reviewapp.tables.reading import SOURCE_COLUMN
 
 SideName = Literal["left", "right"]
+
+_TAKE_FROM = 500  # one row in this many
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Side:
         return self.ids[int(number)].as_py()
 
     def number_of(self, record_id: object) -> int:
-        number = pc.index(self.ids, str(record_id)).as_py()
+        number = pc.index(self.ids, str(record_id).encode(errors="replace").decode()).as_py()
         if number < 0:
             raise InputError(f"{self.name} has no record with the id {str(record_id)!r}.")
         return number
@@ -87,9 +90,20 @@ class Side:
         }
 
     def content_hash(self, number: int) -> str:
-        """Changes with the record's values; not with its id, its place, or the names and order of the columns."""
-        values = sorted(each for name, own in self.values(number).items() if name != SOURCE_COLUMN for each in own)
-        return hashlib.blake2b(json.dumps(values).encode(), digest_size=8).hexdigest()
+        return self.content_hashes([number])[0]
+
+    def content_hashes(self, numbers: Sequence[int]) -> list[str]:
+        """Each changes with the record's values; not with its id, its place, or the names and order of the columns."""
+        rows = [self.rows_of(number) for number in numbers]
+        cells = iter(self._cells([row for own in rows for row in own]))
+        return [_hash(list(islice(cells, len(own)))) for own in rows]
+
+    def _cells(self, rows: list[int]) -> Iterable[tuple[str, ...]]:
+        columns = [column for name, column in self._columns.items() if name != SOURCE_COLUMN]
+        # `take` first joins a column's pieces, which pays only for many rows.
+        if len(rows) * _TAKE_FROM < self.table.num_rows:
+            return [tuple(column[row].as_py() for column in columns) for row in rows]
+        return zip(*(column.take(pa.array(rows, pa.int64())).to_pylist() for column in columns), strict=True)
 
     @cached_property
     def _columns(self) -> dict[str, pa.ChunkedArray]:
@@ -105,6 +119,11 @@ class Side:
     def _rows_by_record(self) -> tuple[np.ndarray, np.ndarray]:
         assert self.owner is not None
         return np.argsort(self.owner, kind="stable"), np.concatenate([[0], np.cumsum(np.bincount(self.owner))])
+
+
+def _hash(rows: list[tuple[str, ...]]) -> str:
+    values = rows[0] if len(rows) == 1 else [value for column in zip(*rows, strict=True) for value in set(column)]
+    return hashlib.blake2b("\x1f".join(sorted(filter(None, values))).encode(), digest_size=8).hexdigest()
 
 
 def write_side(database: Database, which: SideName, side: Side, progress: Progress = SILENT) -> None:

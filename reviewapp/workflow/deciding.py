@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache
-from typing import Any, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 import numpy as np
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.decisions import Answer, Decision, Purpose, append_decisions
 from reviewapp.store.runs import latest_run_number
-from reviewapp.store.sides import SideName, generation
+from reviewapp.store.sides import Side, SideName, generation
 from reviewapp.workflow.ledger import KeyPair
 from reviewapp.workflow.workspace import Pair, Workspace
 
@@ -31,6 +30,12 @@ class Entry:
     seconds: float | None = None
 
 
+class _Identity(NamedTuple):
+    key: int
+    id: str
+    hash: str
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
@@ -43,6 +48,7 @@ def parse_verdict(text: object) -> Answer:
 
 def decide(workspace: Workspace, entries: Iterable[Entry], action: str = "answer") -> list[Decision]:
     """Write one batch, which is on disk when this returns and which one undo takes back. Returns its decisions."""
+    entries = list(entries)
     with _writing(workspace) as batch:
         decisions = _drafts(workspace, entries, batch, action)
         append_decisions(workspace.database, decisions)
@@ -116,30 +122,24 @@ def _writing(workspace: Workspace) -> Iterator[str]:
     workspace.sync_decisions()
 
 
-def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: str) -> list[Decision]:
-    left, right = workspace.left, workspace.right
-    left_hash, right_hash = cache(left.content_hash), cache(right.content_hash)
-    time = now()
-    run = workspace.scoring.run.number if workspace.scoring else None
+def _drafts(workspace: Workspace, entries: list[Entry], batch: str, action: str) -> list[Decision]:
+    pairs = [_in_key_order(workspace, entry.pair) for entry in entries]
+    lefts = _identities(workspace.left, [pair[0] for pair in pairs])
+    rights = _identities(workspace.right, [pair[1] for pair in pairs])
+    time, run = now(), workspace.scoring.run.number if workspace.scoring else None
     drafts: dict[tuple[object, ...], Decision] = {}  # by seat: of two entries for one, the later counts
-    for position, entry in enumerate(entries):
-        first, second = entry.pair
-        if workspace.one_file and first == second:
-            raise InputError("A record cannot be compared with itself.")
-        keys = workspace.keys_of(entry.pair)
-        if keys[0] != left.keys[first]:
-            first, second = second, first
-        reviewer = entry.reviewer or workspace.reviewer
+    for position, (entry, left, right) in enumerate(zip(entries, lefts, rights, strict=True)):
+        keys, reviewer = (left.key, right.key), entry.reviewer or workspace.reviewer
         purpose = _purpose(workspace, keys, reviewer, entry)
         earlier = workspace.ledger.latest(keys, reviewer, purpose)
         drafts[keys, reviewer, purpose] = Decision(
             uid=f"{batch}-{position}",
-            left_key=keys[0],
-            right_key=keys[1],
-            left_id=left.id_of(first),
-            right_id=right.id_of(second),
-            left_hash=left_hash(first),
-            right_hash=right_hash(second),
+            left_key=left.key,
+            right_key=right.key,
+            left_id=left.id,
+            right_id=right.id,
+            left_hash=left.hash,
+            right_hash=right.hash,
             verdict=entry.verdict,
             reviewer=reviewer,
             purpose=purpose,
@@ -155,6 +155,18 @@ def _drafts(workspace: Workspace, entries: Iterable[Entry], batch: str, action: 
             replaces=earlier.uid if earlier else None,
         )
     return list(drafts.values())
+
+
+def _in_key_order(workspace: Workspace, pair: Pair) -> Pair:
+    if not workspace.one_file:
+        return pair
+    if pair[0] == pair[1]:
+        raise InputError("A record cannot be compared with itself.")
+    return pair if workspace.left.keys[pair[0]] < workspace.left.keys[pair[1]] else (pair[1], pair[0])
+
+
+def _identities(side: Side, numbers: list[int]) -> Iterator[_Identity]:
+    return map(_Identity, side.keys[numbers].tolist(), map(side.id_of, numbers), side.content_hashes(numbers))
 
 
 def _purpose(workspace: Workspace, keys: KeyPair, reviewer: str, entry: Entry) -> Purpose:

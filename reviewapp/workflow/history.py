@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reviewapp.store.decisions import Decision
-from reviewapp.workflow.showing import has_changed, record_texts
+from reviewapp.workflow.showing import have_changed, record_texts
 from reviewapp.workflow.workspace import Pair, Workspace
 
 
@@ -30,18 +30,15 @@ def decisions(workspace: Workspace, text: str = "", live_only: bool = False) -> 
 
 def history_rows(workspace: Workspace, shown: Sequence[Decision]) -> list[HistoryRow]:
     """For a screenful of `decisions`."""
-    rows = []
-    for decision in shown:
-        pair = workspace.pair_of((decision.left_key, decision.right_key))
-        [left], [right] = (
-            (record_texts(workspace, "left", pair[:1]), record_texts(workspace, "right", pair[1:]))
-            if pair
-            else ([""], [""])
-        )
-        rows.append(
-            HistoryRow(decision, pair, left, right, _is_live(workspace, decision), has_changed(workspace, decision))
-        )
-    return rows
+    changed = have_changed(workspace, shown).tolist()
+    return [_row(workspace, *each) for each in zip(shown, changed, strict=True)]
+
+
+def _row(workspace: Workspace, decision: Decision, changed: bool) -> HistoryRow:
+    pair = workspace.pair_of((decision.left_key, decision.right_key))
+    left = record_texts(workspace, "left", pair[:1])[0] if pair else ""
+    right = record_texts(workspace, "right", pair[1:])[0] if pair else ""
+    return HistoryRow(decision, pair, left, right, _is_live(workspace, decision), changed)
 
 
 def _is_live(workspace: Workspace, decision: Decision) -> bool:

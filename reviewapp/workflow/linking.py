@@ -36,7 +36,7 @@ def answer_places(workspace: Workspace) -> np.ndarray:
 def places(left: np.ndarray, right: np.ndarray, among_left: np.ndarray, among_right: np.ndarray) -> np.ndarray:
     """Where each pair stands among other pairs, or -1."""
     found = np.full(len(left), -1, np.intp)
-    near = np.flatnonzero(np.isin(left, among_left))
+    near = np.flatnonzero(np.isin(left, among_left, kind="table"))
     keys = pair_keys(among_left, among_right)
     order = np.argsort(keys)
     at = positions(keys[order], pair_keys(left[near], right[near]))

@@ -14,7 +14,7 @@ from reviewapp.workflow.clusters import Clusters
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.models import history
 from reviewapp.workflow.ranked_list import ZONE_NAMES
-from reviewapp.workflow.showing import has_changed, leading_columns
+from reviewapp.workflow.showing import have_changed, leading_columns
 from reviewapp.workflow.workspace import Pair, Workspace
 
 
@@ -63,7 +63,7 @@ def labels_table(workspace: Workspace) -> pa.Table:
         _ids(workspace, answers.left, answers.right)
         | {"verdict": _texts(each.verdict for each in standings)}
         | {name: _texts(getattr(each.decision, name) for each in standings) for name in details}
-        | {"changed": pa.array([has_changed(workspace, each.decision) for each in standings], pa.bool_())}
+        | {"changed": have_changed(workspace, [each.decision for each in standings])}
     )
 
 

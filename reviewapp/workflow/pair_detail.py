@@ -56,7 +56,8 @@ class PairDetail:
 
 def pair_detail(workspace: Workspace, pair: Pair) -> PairDetail:
     """With the values of masked columns hidden."""
-    return _hidden(workspace, _whole_detail(workspace, pair))
+    with workspace.database.snapshot():  # one wait at most, if a retrain is being saved
+        return _hidden(workspace, _whole_detail(workspace, pair))
 
 
 def reveal(workspace: Workspace, pair: Pair, names: Collection[str] | None = None) -> PairDetail:

@@ -15,7 +15,7 @@ from reviewapp.matching.zones import Zone
 from reviewapp.store.sides import SideName
 from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.linking import answer_places
-from reviewapp.workflow.showing import has_changed, leading_columns, visible_columns
+from reviewapp.workflow.showing import have_changed, leading_columns, visible_columns
 from reviewapp.workflow.text_index import folded, holding, search_words
 from reviewapp.workflow.workspace import Workspace
 
@@ -88,7 +88,7 @@ def _with_verdict(workspace: Workspace, wanted: VerdictFilter) -> np.ndarray:
         return (places >= 0) == (wanted == "answered")
     standings = workspace.standings()
     if wanted == "changed":
-        fits = [has_changed(workspace, each.decision) for each in standings]
+        fits = have_changed(workspace, [each.decision for each in standings]).tolist()
     else:
         fits = [each.verdict == wanted for each in standings]
     return np.array([*fits, False])[places]

@@ -40,6 +40,7 @@ class DateOrderError(SettingsError):
 
 def change_settings(workspace: Workspace, settings: Settings) -> None:
     """Thresholds take effect at once, and everything else at the next match or retrain."""
+    settings = _as_reopened(settings)
     _check(workspace, settings)
     workspace.store_settings(settings)
 
@@ -129,6 +130,14 @@ def use_setup(workspace: Workspace, setup: settings_json.Setup) -> None:
 def start_model(workspace: Workspace) -> Model | None:
     text = workspace.database.fact("start_model")
     return settings_json.model_from_json(text) if text else None
+
+
+def _as_reopened(settings: Settings) -> Settings:
+    """Through JSON and back, so that what a script built can never leave a project that does not open."""
+    try:
+        return settings_json.settings_from_json(settings_json.to_json(settings))
+    except (TypeError, ValueError) as error:
+        raise SettingsError(f"The settings cannot be used: {error}.") from None
 
 
 def _check(workspace: Workspace, settings: Settings) -> None:

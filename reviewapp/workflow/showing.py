@@ -1,6 +1,6 @@
 """Records and pairs as one line each, for lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,14 +62,14 @@ def pair_rows(workspace: Workspace, pairs: Iterable[Pair]) -> list[PairRow]:
     return _rows(workspace, pairs, [index_of(workspace, pair) for pair in pairs])
 
 
-def has_changed(workspace: Workspace, decision: Decision) -> bool:
-    """Whether either record is no longer as its reviewer saw it."""
-    left = workspace.left.numbers_of_keys(decision.left_key)
-    right = workspace.right.numbers_of_keys(decision.right_key)
-    return bool(min(left, right) < 0) or (decision.left_hash, decision.right_hash) != (
-        workspace.left.content_hash(int(left)),
-        workspace.right.content_hash(int(right)),
-    )
+def have_changed(workspace: Workspace, decisions: Sequence[Decision]) -> np.ndarray:
+    """For each decision, whether either record has gone, or is no longer as its reviewer saw it."""
+    changed = np.zeros(len(decisions), bool)
+    for side, which in ((workspace.left, "left"), (workspace.right, "right")):
+        numbers = side.numbers_of_keys([getattr(each, f"{which}_key") for each in decisions])
+        seen = [getattr(each, f"{which}_hash") for each in decisions]
+        changed |= (numbers < 0) | (np.array(side.content_hashes(numbers.clip(0).tolist())) != np.array(seen))
+    return changed
 
 
 def _rows(workspace: Workspace, pairs: list[Pair], indexes: list[int | None]) -> list[PairRow]:
@@ -80,7 +80,9 @@ def _rows(workspace: Workspace, pairs: list[Pair], indexes: list[int | None]) ->
 
 def _row(workspace: Workspace, pair: Pair, index: int | None, left_text: str, right_text: str) -> PairRow:
     standing = workspace.standing(pair)
-    verdict, changed = (standing.verdict, has_changed(workspace, standing.decision)) if standing else (None, False)
+    verdict, changed = (
+        (standing.verdict, bool(have_changed(workspace, [standing.decision])[0])) if standing else (None, False)
+    )
     known = (
         pair,
         workspace.left.id_of(pair[0]),
