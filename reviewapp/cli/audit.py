@@ -65,9 +65,9 @@ def result(
     """Show precision and recall, and how many more answers a margin needs."""
     with Workspace.open(project) as workspace:
         found = audit_running.result(workspace)
-    advice = found.advice(margin)
+    advice = [found.advice(margin, "precision"), found.advice(margin, "recall")]
     print_blocks(audit_blocks(found))
-    say(advice)
+    say("\n".join(advice))
 
 
 @app.command()

@@ -7,11 +7,14 @@ events instead, by the gamma method of Fay and Feuer (1997), with a finite popul
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from reviewapp.workflow.audit_sampling import Stratum, sampling_order
 from reviewapp.workflow.report_layout import percent
+
+Measure = Literal["precision", "recall", "both"]
 
 TAIL = 0.025
 DRAWS = 10_000
@@ -64,8 +67,8 @@ def precision_and_recall(tally: Tally) -> tuple[Estimate | None, Estimate | None
     return precision, recall
 
 
-def answers_needed(tally: Tally, drawn: int, margin: float, limit: int) -> int | None:
-    """How many pairs beyond the `drawn` would bring both margins down to `margin`, if errors keep their rates.
+def answers_needed(tally: Tally, drawn: int, margin: float, limit: int, measure: Measure = "both") -> int | None:
+    """How many pairs beyond the `drawn` would bring the measure's margin down to `margin`, if errors keep their rates.
 
     None if a sample of `limit` pairs would not be enough.
     """
@@ -74,8 +77,9 @@ def answers_needed(tally: Tally, drawn: int, margin: float, limit: int) -> int |
 
     def is_enough(more: int) -> bool:
         answered = tally.answered + np.bincount(order[drawn : drawn + more], minlength=len(tally.strata))
-        estimates = precision_and_recall(replace(tally, answered=answered, errors=error_rate * answered))
-        return all(each.margin <= margin for each in estimates if each)
+        precision, recall = precision_and_recall(replace(tally, answered=answered, errors=error_rate * answered))
+        wanted = {"precision": [precision], "recall": [recall], "both": [precision, recall]}[measure]
+        return all(each.margin <= margin for each in wanted if each)
 
     choices = range(len(order) - drawn + 1)
     needed = bisect_left(choices, True, key=is_enough)
@@ -94,7 +98,7 @@ def _count_errors(tally: Tally, linked: bool, random: np.random.Generator) -> _C
     variance = (stands_for * (stands_for + 1) * errors * (1 - errors / (answered + 1))).sum()
     # The upper limit allows for one more error, in the stratum where it would count for most.
     largest = stands_for.max(initial=0)
-    fewest = _gamma(unseen, variance, random)
+    fewest = np.floor(_gamma(unseen, variance, random))  # errors come whole, and the sample may hold them all
     most = _gamma(unseen + largest, variance + largest * (largest + 1), random)
     found, unsampled = errors.sum(), (size - answered).sum()
     return _Count(

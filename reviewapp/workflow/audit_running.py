@@ -5,6 +5,7 @@ Its answers are logged with the purpose "audit", so they change no link and trai
 
 import json
 from dataclasses import asdict, dataclass
+from typing import get_args
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from reviewapp.store.audit import Sample, SampledPair
 from reviewapp.store.decisions import Answer
 from reviewapp.store.runs import latest_run_number
 from reviewapp.workflow import deciding, linking
-from reviewapp.workflow.audit_estimates import Estimate, Tally, answers_needed, precision_and_recall
+from reviewapp.workflow.audit_estimates import Estimate, Measure, Tally, answers_needed, precision_and_recall
 from reviewapp.workflow.audit_sampling import Population, Stratum, draw, sampling_order, stratify
 from reviewapp.workflow.workspace import Pair, Workspace
 
@@ -43,21 +44,19 @@ class AuditResult:
     stale: tuple[str, ...]  # why the figures no longer describe the project
     later_decisions: int  # made since the draw, and so not reflected
 
-    def answers_needed(self, margin: float) -> int | None:
-        """How many more answers bring both intervals within `margin` of their estimates; None if too many."""
+    def answers_needed(self, margin: float, measure: Measure = "both") -> int | None:
+        """How many more answers bring the interval within `margin` of its estimate; None if too many."""
         if not 0 < margin < 1:
             raise InputError("The margin must be between 0 and 1: 0.01 is one percentage point.")
-        return answers_needed(self.tally, self.answered, margin, LARGEST_SIZE)
+        if measure not in get_args(Measure):
+            raise InputError(f'The measure is "precision", "recall" or "both", not {measure!r}.')
+        return answers_needed(self.tally, self.answered, margin, LARGEST_SIZE, measure)
 
-    def advice(self, margin: float) -> str:
-        needed, points = self.answers_needed(margin), f"±{100 * margin:g} points"
+    def advice(self, margin: float, measure: Measure) -> str:
+        needed, goal = self.answers_needed(margin, measure), f"A margin of ±{100 * margin:g}% on {measure}"
         if needed is None:
-            return f"A margin of {points} would take more than {LARGEST_SIZE:,} answers."
-        return (
-            f"A margin of {points} needs about {needed:,} more answers."
-            if needed
-            else f"The margin is within {points}."
-        )
+            return f"{goal} would take more than {LARGEST_SIZE:,} answers."
+        return f"{goal} needs about {needed:,} more answers." if needed else f"{goal} has been reached."
 
     def warnings(self) -> list[str]:
         notes = [stale_notice(self.stale)] if self.stale else []

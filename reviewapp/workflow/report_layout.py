@@ -85,4 +85,4 @@ def percent(share: float | None) -> str:
 
 
 def decimal(number: float | None, places: int = 2) -> str:
-    return "–" if number is None else f"{number:,.{places}f}"
+    return "–" if number is None else f"{number:z,.{places}f}"

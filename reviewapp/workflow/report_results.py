@@ -37,12 +37,17 @@ def weights_section(workspace: Workspace) -> Section:
         return name, rule if fixed is None else "The lead", decimal(weight), _chance(weight)
 
     rows = [
-        row("Upper", lines.upper, tolerance.upper, f"At most {100 * tolerance.false_links:g}% false among links"),
+        row(
+            "Upper",
+            lines.upper,
+            tolerance.upper,
+            f"At most {100 * tolerance.false_links:g}% false among links, and probability 90% or more",
+        ),
         row(
             "Lower",
             lines.lower,
             tolerance.lower,
-            f"At most {100 * tolerance.missed_links:g}% of matches among non-links",
+            f"At most {100 * tolerance.missed_links:g}% of matches among non-links, and probability 10% or less",
         ),
     ]
     return Section(
@@ -69,7 +74,7 @@ def sensitivity_section(workspace: Workspace) -> Section:
     for weight, cells in _alternatives(tried, lines.upper):
         at = curve.at(Thresholds(min(lines.lower, weight), weight))
         upper_rows.append((*cells, f"{at.links:,}", f"{at.possible:,}", decimal(at.false_links, 1)))
-    for weight, cells in _alternatives([0 - each for each in tried], lines.lower):
+    for weight, cells in _alternatives([-each for each in tried], lines.lower):
         at = curve.at(Thresholds(weight, max(lines.upper, weight)))
         lower_rows.append((*cells, f"{at.nonlinks:,}", f"{at.possible:,}", decimal(at.missed_links, 1)))
     return Section(

@@ -14,7 +14,10 @@ from reviewapp.matching.pairing import column_uses
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.store.sides import Side, SideName
 from reviewapp.tables.dates import parse_dates
-from reviewapp.tables.kinds import DateOrder, Kind
+from reviewapp.tables.findings import Use
+from reviewapp.tables.kinds import Kind
+from reviewapp.tables.placeholders import find_placeholders
+from reviewapp.tables.strings import among
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph, Section, decimal, percent
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Workspace
@@ -127,7 +130,7 @@ def _groupings(workspace: Workspace, which: SideName, chosen: Sequence[str]) -> 
     for name in (each for each in chosen if each in side.columns):
         values = _first_values(side, name).dictionary_encode()
         if name in uses and uses[name].kind is Kind.DATE:
-            groupings[f"{name}, by decade"] = _decades(values, uses[name].date_order)
+            groupings[f"{name}, by decade"] = _decades(values, uses[name])
         else:
             groupings[name] = values
     return groupings
@@ -139,8 +142,14 @@ def _first_values(side: Side, column: str) -> pa.Array:
     return values if side.owner is None else values.take(side.first_rows(np.arange(len(side))))
 
 
-def _decades(values: pa.DictionaryArray, order: DateOrder | None) -> pa.DictionaryArray:
-    dates = parse_dates(values.dictionary, order)
+def _decades(values: pa.DictionaryArray, use: Use) -> pa.DictionaryArray:
+    counts = np.bincount(np.asarray(values.indices))
+    missing = (
+        find_placeholders(values.dictionary, counts, use.kind)
+        if use.placeholders is None
+        else among(values.dictionary, use.placeholders)
+    )
+    dates = np.where(missing, 0, parse_dates(values.dictionary, use.date_order))
     labels = pa.array([f"{date // 100_000}0s" if date else "(no date)" for date in dates.tolist()])
     return labels.dictionary_encode().take(values.indices)
 

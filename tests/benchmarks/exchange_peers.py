@@ -11,6 +11,7 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +36,10 @@ def write_sources(folder, one_file):
         tables = {"people": pd.concat(tables.values())}
     for name, table in tables.items():
         table.to_csv(folder / f"{name}.csv", index=False)
-    return [folder / f"{name}.csv" for name in tables], sorted(sample.truth)
+    # Without its id, a record that has a twin in these columns cannot be found again.
+    everyone = pd.concat(tables.values()).set_index("id")
+    twins = set(everyone.index[everyone.map(str.lower).duplicated(keep=False)])
+    return [folder / f"{name}.csv" for name in tables], sorted(pair for pair in sample.truth if twins.isdisjoint(pair))
 
 
 def run_peer(python, script, folder):
@@ -57,7 +61,7 @@ def checks(folder, one_file, splink, dedupe):
 
     with fresh("ours") as project:
         project.match()
-        for (left, right), (_, other) in zip(truth[:LABELS], truth[1:], strict=False):
+        for (left, right), (_, other) in pairwise(truth[: LABELS + 1]):
             project.label(left, right, "match")
             project.label(left, other, "nonmatch")
         project.exchange.export_labels(folder / "labels.csv", "splink")

@@ -53,6 +53,12 @@ def test_one_large_stratum_gives_about_the_exact_binomial_interval(errors):
     assert precision.low == pytest.approx(1 - beta.ppf(0.975, errors + 1, 400 - errors), abs=0.001)
 
 
+def test_a_large_sample_may_hold_every_error():
+    precision, _ = precision_and_recall(tally((True, 250, 200, 7)))
+
+    assert precision.high == pytest.approx(1 - 7 / 250)
+
+
 def test_a_stratum_without_answers_could_hold_anything():
     precision, _ = precision_and_recall(tally((True, 90, 90, 0), (True, 10, 0, 0)))
 

@@ -19,7 +19,7 @@ from reviewapp.workflow.report_layout import percent
 from reviewapp.workflow.report_quality import sample_grid
 from reviewapp.workflow.workspace import Pair
 
-_MARGINS = {f"±{points:g} points": points / 100 for points in (5, 3, 2, 1, 0.5, 0.25)}
+_MARGINS = {f"±{points:g}%": points / 100 for points in (5, 3, 2, 1, 0.5, 0.25)}
 
 
 class AuditPage(Page):
@@ -37,6 +37,7 @@ class AuditPage(Page):
         self.precision, self.recall = Figure("Precision"), Figure("Recall")
         self.sample = Table("The sample")
         self.margin = Choice("Margin wanted", _MARGINS, 0.01)
+        self.measure = Choice("Measure", ("precision", "recall"))
         self.advice = label(wrap=True)
         self._extend_button = button("Add them to the sample", self._extend)
         self._switch = button("", self._switch_view)
@@ -51,6 +52,7 @@ class AuditPage(Page):
         )
         self.lay_out(page_heading("Audit", purpose, self._switch, self._redraw), self.warning, (self._states, 1))
         self.margin.on_choice(self.refresh)
+        self.measure.on_choice(self.refresh)
 
     def refresh(self) -> None:
         workspace = self.desk.workspace
@@ -74,7 +76,9 @@ class AuditPage(Page):
         return {**asking, Command.UNDO: self._undo}
 
     def _lay_out_results(self) -> QWidget:
-        more = row(label("Margin wanted"), self.margin, (self.advice, 1), self._extend_button)
+        more = row(
+            label("Margin wanted"), self.margin, label("on"), self.measure, (self.advice, 1), self._extend_button
+        )
         figures = row((self.precision, 1), (self.recall, 1))
         sample = Card("The sample", (self.sample, 1), more)
         return holder(column(figures, paragraph(audit_running.BLIND_SPOT), self.errors, (sample, 1)))
@@ -85,7 +89,7 @@ class AuditPage(Page):
         _show(self.recall, result.recall, "The share of true matches that are linked.")
         grid = sample_grid(result)
         self.sample.set_rows(grid.rows, grid.header)
-        self.advice.setText(result.advice(self.margin.value()))
+        self.advice.setText(result.advice(self.margin.value(), self.measure.value()))
         self._extend_button.setVisible(not result.stale and self._shortfall(result) > 0)
         errors = len(audit_running.corrections(self.desk.workspace))
         text = f"The audit found {counted(errors, 'error')} that can be corrected. The model will learn from that."
@@ -93,7 +97,7 @@ class AuditPage(Page):
         self._states.setCurrentWidget(self._results)
 
     def _shortfall(self, result: audit_running.AuditResult) -> int:
-        return (result.answers_needed(self.margin.value()) or 0) - (result.size - result.answered)
+        return (result.answers_needed(self.margin.value(), self.measure.value()) or 0) - (result.size - result.answered)
 
     def _ask_size(self) -> None:
         size = QSpinBox(
