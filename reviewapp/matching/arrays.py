@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from reviewapp.similarity.tokens import ranges
+
 CORES = os.cpu_count() or 1
 CHUNK = 1 << 17
 
@@ -39,11 +41,6 @@ def distinct(keys: np.ndarray) -> np.ndarray:
     """Sorted distinct values. `np.unique` hashes, which is several times slower on millions of integers."""
     ordered = np.sort(keys)
     return ordered[run_starts(ordered)]
-
-
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """`arange(start, start + length)` for each start, joined."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def positions(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -1,0 +1,43 @@
+"""A run's findings in the form that leaves the matcher: the caller's record numbers, and weights in log2."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL
+from reviewapp.matching.fellegi_sunter import FellegiSunter
+from reviewapp.matching.prepared import Prepared
+from reviewapp.matching.results import FieldModel, Level, Scores
+from reviewapp.matching.shortlist import Described
+
+_LOG2 = np.float32(np.log(2))
+
+
+def ranked_scores(
+    prepared: Prepared, pairs: Described, odds: np.ndarray, priority: np.ndarray, flags: np.ndarray
+) -> Scores:
+    order = np.argsort(-odds.astype(np.float32), kind="stable")
+    compared = pairs.compared.take(order)
+    left, right = prepared.outer[compared.first], prepared.outer[compared.second]
+    if not prepared.sides.right:
+        left, right = np.minimum(left, right), np.maximum(left, right)
+    counts = np.zeros(compared.levels.shape, np.uint16)
+    for field, values in enumerate(prepared.values):
+        same = np.flatnonzero(compared.levels[field] == SAME_LEVEL)
+        counts[field, same] = np.minimum(values.counts[prepared.comparisons.codes(field, compared, same)[0]], 65_535)
+    weight, field_weights = odds[order].astype(np.float32) / _LOG2, (pairs.weights[order] / _LOG2).astype(np.float16)
+    levels = np.ascontiguousarray(compared.levels.T)
+    return Scores(left, right, weight, priority[order], flags[order], levels, field_weights, counts.T.copy())
+
+
+def field_models(
+    prepared: Prepared, model: FellegiSunter, cheap_edits: Mapping[str, tuple[str, ...]]
+) -> tuple[FieldModel, ...]:
+    def levels(field: int) -> tuple[Level, ...]:
+        m, u = np.minimum(model.match_shares(field), 1), model.u[field].copy()
+        m[MISSING_LEVEL] = u[MISSING_LEVEL] = 1 - prepared.values[field].filled ** 2 + 1e-15
+        shares = zip(prepared.comparisons.outcomes[field], m.clip(0, 1).tolist(), u.clip(0, 1).tolist(), strict=True)
+        return tuple(Level(each.label, each.agreement, m, u, float(np.log2(m / u))) for each, m, u in shares)
+
+    names = [each.field.name for each in prepared.values]
+    return tuple(FieldModel(name, levels(field), cheap_edits.get(name, ())) for field, name in enumerate(names))

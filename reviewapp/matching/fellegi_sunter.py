@@ -1,0 +1,192 @@
+"""The model of Fellegi and Sunter (1969), fitted by EM as in Winkler (1988).
+
+Given a pair's class, its fields are independent. A plain match draws each field's level from m, and a random pair
+from u. The other classes mix the two, field by field:
+
+- matches who have moved share what names them, and perhaps nothing else;
+- near misses, such as two members of a household, differ in what names them and share much of the rest.
+
+Logs are natural.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from reviewapp.matching.arrays import chunks, in_parallel
+from reviewapp.matching.comparing.outcomes import Outcome
+from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compared, Comparisons
+from reviewapp.matching.results import Agreement
+from reviewapp.matching.roles import Roles
+from reviewapp.matching.values import Sides, Values
+from reviewapp.tables.kinds import Kind
+
+MATCH, MOVED, RANDOM = range(3)  # the classes; the near misses follow
+RARITIES = 64  # steps in which a value's rarity is counted
+_USUAL_RARITY = 16
+_RARITY = (np.arange(RARITIES) - _USUAL_RARITY) / 4  # the log of how much rarer than usual a value is, at each step
+_PRIOR_MATCHES = 20  # the usual m counts for as many pairs
+_PRIOR_PAIRS = 300  # and the usual u for as many
+_TWINS = 0.04  # at most this share of near misses agree in a field that tells them apart
+MOVERS = 0.1
+
+
+def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
+    """(fields, pairs) uint16: each level with the rarity of the value agreed on, as `level * RARITIES + step`."""
+    found = compared.levels.astype(np.uint16) * RARITIES + _USUAL_RARITY
+    for field, values in enumerate(comparisons.values):
+        same = np.flatnonzero(compared.levels[field] == SAME_LEVEL)
+        found[field, same] += _steps(values.rarity[comparisons.codes(field, compared, same)[0]])
+        if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
+            # A common name has more look-alikes too, though not in proportion.
+            alike = np.flatnonzero(comparisons.has(field, compared, Agreement.SIMILAR))
+            ours, theirs = comparisons.codes(field, compared, alike)
+            found[field, alike] += _steps(np.minimum(values.rarity[ours], values.rarity[theirs]) / 2)
+    return found
+
+
+def _steps(rarity: np.ndarray) -> np.ndarray:
+    """Steps from the usual rarity. A negative one wraps round, and comes right when added."""
+    steps = np.clip(np.round(4 * rarity), -_USUAL_RARITY, RARITIES - _USUAL_RARITY - 1)
+    return steps.astype(np.int16).view(np.uint16)
+
+
+@dataclass(frozen=True)
+class FellegiSunter:
+    m: tuple[np.ndarray, ...]  # for each field, P(level | match, not missing)
+    u: tuple[np.ndarray, ...]  # and P(level | random pair, not missing)
+    shared: np.ndarray  # (classes, fields): the probability that the field follows m
+    alike: tuple[np.ndarray, ...]  # for each field, (classes, levels): the probability of a mere likeness
+    sizes: np.ndarray  # (classes,) expected pairs
+
+    @property
+    def matches(self) -> float:
+        return float(self.sizes[:RANDOM].sum())
+
+    def match_shares(self, field: int) -> np.ndarray:
+        """The field's m over both classes of matches."""
+        shared = self.sizes[:RANDOM] @ self.shared[:RANDOM, field] / self.matches
+        return shared * self.m[field] + (1 - shared) * self.u[field]
+
+    def field_weights(self, field: int) -> np.ndarray:
+        """log(m / u) for each of the field's cells; 0 where it is missing."""
+        weights = np.log(self.match_shares(field) / self.u[field])[:, None] + _RARITY
+        weights[MISSING_LEVEL] = 0
+        return weights.astype(np.float32).ravel()
+
+    def evidence(self, cells: np.ndarray) -> np.ndarray:
+        """Each pair's log odds of being a match."""
+        return np.concatenate(in_parallel(lambda chunk: self.classify(cells[:, chunk])[0], chunks(cells.shape[1])))
+
+    def classify(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The log odds of a match, and (classes, pairs) each class's share of the matches or of the non-matches."""
+        total = np.tile(np.log(self.sizes).astype(np.float32), (cells.shape[1], 1))
+        for field, cell in enumerate(cells):
+            likelihood = self.sources(field).sum(0)
+            likelihood[:, MISSING_LEVEL] = 1
+            total += np.log(likelihood.reshape(len(self.sizes), -1).T).astype(np.float32, order="C").take(cell, axis=0)
+        shares = np.ascontiguousarray(total.T)
+        return _normalise(shares[:RANDOM]) - _normalise(shares[RANDOM:]), shares
+
+    def sources(self, field: int) -> np.ndarray:
+        """(3, classes, levels, rarities): the likelihood that comes from m, from mere likeness, and from u."""
+        shared, alike = self.shared[:, field, None], self.alike[field]
+        random = np.maximum(1 - shared - alike.sum(1, keepdims=True), 1e-3 * (shared < 1))
+        by_level = np.stack([shared * self.m[field], alike, random * self.u[field]])
+        return by_level[..., None] * np.exp(np.outer([0, 0, -1], _RARITY))[:, None, None]
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """The E and M steps, with what is believed before any pair is seen."""
+
+    usual: FellegiSunter
+    bounds: tuple[np.ndarray, np.ndarray]  # of `shared`; they keep each class to its meaning
+    elsewhere: tuple[np.ndarray, ...]  # level counts among the pairs that are not candidates
+
+    @classmethod
+    def prepare(cls, comparisons: Comparisons, roles: Roles, sides: Sides, random: Compared, others: float) -> Self:
+        """`random` is a sample of the pairs that are not candidates, of which there are `others`."""
+        near_misses = roles.naming if len(comparisons.values) > 1 else ()
+        least, most = np.zeros((2, RANDOM + 1 + len(near_misses), len(comparisons.values)))
+        least[MATCH] = least[MOVED, list(roles.identity)] = most[:RANDOM] = 1
+        most[RANDOM + 1 :] = 0.999
+        for place, field in enumerate(near_misses, RANDOM + 1):
+            most[place, [field, *roles.dates]] = _TWINS
+        shared = np.clip(0.7, least, most)
+        shared[MOVED] = np.maximum(least[MOVED], 0.3)
+        loose = [np.array([each.loose for each in outcomes]) for outcomes in comparisons.outcomes]
+        matches = 0.2 * min(sides.left, sides.right or sides.left)
+        usual = FellegiSunter(
+            m=tuple(_shares(np.array([each.m for each in outcomes])) for outcomes in comparisons.outcomes),
+            u=tuple(map(_usual_u, comparisons.values, comparisons.outcomes)),
+            shared=shared,
+            alike=tuple(np.outer(most[:, i] == _TWINS, 0.4 * each / each.sum()) for i, each in enumerate(loose)),
+            sizes=np.array([matches, MOVERS * matches, max(sides.pairs, 1), *[matches] * len(near_misses)]),
+        )
+        elsewhere = tuple(others / max(len(random), 1) * counts for counts in _level_counts(random, usual))
+        return cls(usual, (least, most), elsewhere)
+
+    def start(self, candidates: Compared) -> FellegiSunter:
+        """Before the first step, every candidate counts toward u."""
+        counts = _level_counts(candidates, self.usual)
+        return replace(self.usual, u=tuple(self._u(field, count) for field, count in enumerate(counts)))
+
+    def expect(self, model: FellegiSunter, cells: np.ndarray, context: np.ndarray) -> np.ndarray:
+        """(classes, pairs): each class's probability. `context` is what rivals add to a pair's log odds."""
+        evidence, membership = model.classify(cells)
+        match = expit(evidence + context)
+        membership[:RANDOM] *= match
+        membership[RANDOM:] *= 1 - match
+        return membership
+
+    def maximise(self, model: FellegiSunter, cells: np.ndarray, membership: np.ndarray) -> FellegiSunter:
+        """`membership` is (classes, pairs): how many pairs of each class these pairs stand for."""
+        m, u, alike, shared = [], [], [], model.shared.copy()
+        membership = membership.astype(np.float64)
+        for field, cell in enumerate(cells.astype(np.intp)):
+            sources = model.sources(field)
+            counts = np.array([np.bincount(cell, each, sources[0, 0].size) for each in membership])
+            counts[:, :RARITIES] = 0  # missing
+            from_m, from_likeness, from_u = (sources / sources.sum(0) * counts.reshape(sources[0].shape)).sum(-1)
+            m.append(_shares(from_m[:RANDOM].sum(0) + _PRIOR_MATCHES * self.usual.m[field]))
+            u.append(self._u(field, from_u[RANDOM:].sum(0)))
+            shared[:, field] = (from_m.sum(1) + self.usual.shared[:, field]) / (counts.sum(1) + 1)
+            alike.append((from_likeness + self.usual.alike[field]) / (counts.sum(1, keepdims=True) + 1))
+        sizes = membership.sum(1) + 0.01
+        sizes[MOVED] = min(sizes[MOVED], sizes[MATCH])
+        sizes[RANDOM] = max(self.usual.sizes[RANDOM] - sizes.sum() + sizes[RANDOM], 1)
+        return FellegiSunter(tuple(m), tuple(u), np.clip(shared, *self.bounds), tuple(alike), sizes)
+
+    def _u(self, field: int, among_candidates: np.ndarray) -> np.ndarray:
+        counts = among_candidates + self.elsewhere[field] + _PRIOR_PAIRS * self.usual.u[field]
+        # A rare level can be absent from the sample, but is never much rarer than exact agreement.
+        return _shares(np.maximum(counts, min(0.3 * counts[SAME_LEVEL], 1e-4 * counts.sum())))
+
+
+def _normalise(logs: np.ndarray) -> np.ndarray:
+    """Turn (classes, pairs) logs into shares, in place, and give the log of their sum."""
+    top = logs.max(0)
+    np.exp(logs - top, out=logs)
+    total = logs.sum(0)
+    logs /= total
+    return top + np.log(total)
+
+
+def _level_counts(compared: Compared, model: FellegiSunter) -> list[np.ndarray]:
+    return [np.bincount(levels, minlength=len(m)) for levels, m in zip(compared.levels, model.m, strict=True)]
+
+
+def _shares(counts: np.ndarray) -> np.ndarray:
+    """Shares of the levels other than "missing", whose own entry is never used."""
+    shares = np.maximum(counts / counts[MISSING_LEVEL + 1 :].sum(), 1e-15)
+    shares[MISSING_LEVEL] = 1
+    return shares
+
+
+def _usual_u(values: Values, outcomes: Sequence[Outcome]) -> np.ndarray:
+    same = values.chance if values.kind is Kind.CATEGORY else min(values.chance, 0.002)
+    return _shares(np.array([0.0, same, *[0.002] * (len(outcomes) - 3), 1 - same]))

@@ -1,0 +1,75 @@
+"""Both sides, cleaned and ready to compare."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reviewapp.errors import SettingsError
+from reviewapp.matching.arrays import in_parallel, run_starts
+from reviewapp.matching.comparing.pairs import Comparisons
+from reviewapp.matching.record_text import RecordText
+from reviewapp.matching.results import Records
+from reviewapp.matching.roles import Roles
+from reviewapp.matching.settings import Field
+from reviewapp.matching.values import Sides, Values, field_values
+from reviewapp.progress import Progress
+
+_FEW_RECORDS = 20_000
+_MANY_FIELDS = 6
+
+
+class Prepared:
+    """Records are renumbered in the order of their content, so that the order of a file's rows changes nothing."""
+
+    def __init__(self, sources: Sequence[Records], fields: Sequence[Field], progress: Progress) -> None:
+        self.sources = sources
+        self.sides = Sides(len(sources[0]), len(sources[1]) if len(sources) > 1 else 0)
+        orders = in_parallel(_content_order, sources)
+        self.outer = np.concatenate(orders).astype(np.int32)  # each record's number on its own side
+        self._inner = [
+            np.argsort(order).astype(np.int32) + start
+            for order, start in zip(orders, (0, self.sides.left), strict=False)
+        ]
+
+        def clean(place: int) -> Values:
+            progress.step("Cleaning the values", place / len(fields))
+            return self.values_of(fields[place])
+
+        self.values = in_parallel(clean, range(len(fields)))
+        self.comparisons = Comparisons(self.values)
+        self.roles = Roles.of(self.values)
+
+    @property
+    def is_text(self) -> bool:
+        """Fellegi-Sunter needs two telling fields to learn from. With fewer, records are compared as text."""
+        return self.roles.structured < 2
+
+    @cached_property
+    def text(self) -> RecordText | None:
+        """Absent where exact keys find the partners anyway, or the table is too large for what it would add."""
+        small = self.sides.records < _FEW_RECORDS and self.roles.structured < _MANY_FIELDS
+        return RecordText(self.values, self.sides) if self.is_text or small else None
+
+    def values_of(self, field: Field) -> Values:
+        for source, columns in zip(self.sources, (field.left, field.right), strict=False):
+            for name in {*columns.names, *columns.aliases} - {*source.table.column_names}:
+                raise SettingsError(f"The settings use the column {name!r}, which the table does not have.")
+        return field_values(field, self.sources, self._inner)
+
+    def inner(self, left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The matcher's (first, second) for pairs of the caller's record numbers."""
+        first, second = self._inner[0][left], self._inner[-1][right]
+        return np.minimum(first, second), np.maximum(first, second)
+
+
+def _content_order(source: Records) -> np.ndarray:
+    rows = pc.binary_join_element_wise(*(column.cast(pa.string()) for column in source.table.columns), "\t")
+    order = pc.sort_indices(rows).to_numpy().astype(np.int64)
+    if source.owner is None:
+        return order
+    owners = source.owner[order]
+    by_owner = np.argsort(owners, kind="stable")
+    return owners[np.sort(by_owner[run_starts(owners[by_owner])])]
