@@ -139,33 +139,29 @@ def _rows(text: str, start: _Place, dialect: _Dialect, strict: bool) -> Iterator
 
 
 def _read_body(text: str, start: _Place, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+    check_shape(text.count("\n", start.offset) - 1, width)
     if not dialect.spaced:
         with suppress(pa.ArrowInvalid):
-            encoded = text[start.offset :].encode()
-            check_shape(encoded.count(b"\n") - 1, width)
-            if _quotes_are_closed(encoded, dialect):
+            encoded = pa.py_buffer(text.encode()).slice(len(text[: start.offset].encode()))
+            if not dialect.quote or dialect.quote not in text or _quotes_are_closed(encoded, dialect):
                 return _read_regular(encoded, dialect, width)
     rows = _padded_rows(text, start, dialect, width)
     batches = [layout.to_columns(batch, width) for batch in iter(lambda: list(islice(rows, _BATCH_ROWS)), [])]
     return [pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)]
 
 
-def _quotes_are_closed(encoded: bytes, dialect: _Dialect) -> bool:
+def _quotes_are_closed(encoded: pa.Buffer, dialect: _Dialect) -> bool:
     """Whether each value that opens with a quotation mark also ends with one, as in RFC 4180."""
-    if not dialect.quote or dialect.quote.encode() not in encoded:
-        return True
     quote, ends = f"\\x{ord(dialect.quote):02x}", f"\\x{ord(dialect.separator):02x}\\r\\n"
     value = f"(?:{quote}(?:[^{quote}]|{quote}{quote})*{quote}|[^{quote}{ends}][^{ends}]*)?"
-    whole = pa.Array.from_buffers(
-        pa.large_binary(), 1, [None, pa.py_buffer(array("q", [0, len(encoded)])), pa.py_buffer(encoded)]
-    )
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, pa.py_buffer(array("q", [0, len(encoded)])), encoded])
     return pc.match_substring_regex(whole, f"\\A{value}(?:[{ends}]{value})*\\z")[0].as_py()
 
 
-def _read_regular(encoded: bytes, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+def _read_regular(encoded: pa.Buffer, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
     names = [str(index) for index in range(width)]
     return pyarrow.csv.read_csv(
-        pa.py_buffer(encoded),
+        encoded,
         pyarrow.csv.ReadOptions(column_names=names, block_size=16 << 20),
         pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,

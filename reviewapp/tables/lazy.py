@@ -1,6 +1,7 @@
 """A table whose rows are made piece by piece, so that a large one never has to fit in memory."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -27,11 +28,16 @@ class LazyTable:
         return self.slice(0, 0).schema
 
     def pieces(self, progress: Progress) -> Iterator[pa.Table]:
-        """At least one, even if it has no rows."""
+        """At least one, even if it has no rows. Each is made on another thread while the one before is written."""
         step = max(_PIECE_CELLS // max(len(self.schema), 1), 1)
-        for start in range(0, max(self.rows, 1), step):
-            progress.step("Writing", start / max(self.rows, 1))
-            yield self.slice(start, step)
+        with ThreadPoolExecutor(1) as maker:
+            coming = maker.submit(self.slice, 0, step)
+            for start in range(0, max(self.rows, 1), step):
+                progress.step("Writing", start / max(self.rows, 1))
+                piece = coming.result()
+                if start + step < self.rows:
+                    coming = maker.submit(self.slice, start + step, step)
+                yield piece
 
     def tuples(self, progress: Progress) -> Iterator[tuple[Any, ...]]:
         for piece in self.pieces(progress):
