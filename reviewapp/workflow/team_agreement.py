@@ -9,7 +9,7 @@ import numpy as np
 
 from reviewapp.workflow.ledger import KeyPair
 
-SIGNIFICANCE = 0.01
+FALSE_ALARMS = 0.05  # the chance that anyone in an equally careful team stands out
 HASTE = 3  # times the speed of the other reviewers
 
 # How often (one reviewer's verdict, another's) was given for the same pair; True is "match".
@@ -105,7 +105,7 @@ def _seconds_per_pair(answers: list[Opinion]) -> float | None:
 
 def _concerns(name: str, own: Comparisons, everyone: Comparisons, speeds: dict[str, float | None]) -> tuple[str, ...]:
     concerns = []
-    if _disagrees_more(own, everyone):
+    if _p_value(own, everyone) < FALSE_ALARMS / len(speeds):
         concerns.append("disagrees more often than the others")
     speed, others = speeds[name], [seconds for other, seconds in speeds.items() if other != name and seconds]
     if speed and others and speed * HASTE < np.median(others):
@@ -113,11 +113,11 @@ def _concerns(name: str, own: Comparisons, everyone: Comparisons, speeds: dict[s
     return tuple(concerns)
 
 
-def _disagrees_more(own: Comparisons, everyone: Comparisons) -> bool:
+def _p_value(own: Comparisons, everyone: Comparisons) -> float:
     """Fisher's exact test, one-sided, of the comparisons with this reviewer against those without."""
     from scipy.stats import hypergeom
 
     if not own:
-        return False
+        return 1.0
     total, disagreements = everyone.total() // 2, _disagreements(everyone) // 2
-    return bool(hypergeom.sf(_disagreements(own) - 1, total, disagreements, own.total()) < SIGNIFICANCE)
+    return float(hypergeom.sf(_disagreements(own) - 1, total, disagreements, own.total()))

@@ -9,27 +9,11 @@ from typer.main import get_command
 
 from reviewapp import Project
 from reviewapp.cli import window
-from reviewapp.cli.app import app, main
+from reviewapp.cli.app import app
 from reviewapp.matching.settings import LinkType
 from reviewapp.workflow import demo
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """Runs a command in `tmp_path`, checks its exit status, and gives what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["reviewapp", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        printed = capsys.readouterr()
-        assert stop.value.code == status, printed.err
-        return printed.err if status else printed.out
-
-    return run
 
 
 def rows(printed):

@@ -26,7 +26,7 @@ def test_a_masked_column_and_its_partner_are_in_no_list_or_search(matched):
     assert {"last_name", "Surname"} <= set(project.team.masked)
     assert not {"left_last_name", "right_Surname"} & set(project.next_pairs(1).columns)
     assert pair.left_last_name not in repr(project.explain(pair.left_id, pair.right_id))
-    assert pair.left_id not in set(project.pairs(search=pair.left_last_name).left_id)
+    assert pair.left_id not in set(project.pairs(text=pair.left_last_name).left_id)
 
 
 def test_reveals_in_a_packet_come_back_to_the_lead_once(scored, tmp_path):

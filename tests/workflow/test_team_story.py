@@ -28,14 +28,14 @@ def test_the_careless_reviewer_stands_out(matched, sample, tmp_path):
     def true_verdict(pair):
         return "match" if (pair.left_id, pair.right_id) in sample.truth else "nonmatch"
 
-    packets = project.team.make_packets(tmp_path, list(HABITS), pairs=180, double_review=0.6)
+    packets = project.team.make_packets(tmp_path, list(HABITS), pairs=300, double_review=0.6)
     for path in packets:
         work_through(path, sample.truth, chance)
     summary = project.team.merge(packets)
 
     reviewers = project.team.reviewers().set_index("reviewer")
     assert list(project.team.packets().state) == ["done"] * 3
-    assert project.team.agreement().double_reviewed == 108
+    assert project.team.agreement().double_reviewed == 180
     assert reviewers.kappa.idxmin() == reviewers.seconds_per_pair.idxmin() == "Carl"
     assert list(reviewers.concerns.map(len)) == [0, 0, 2]
     assert summary.disputed == len(project.team.disputes()) > 10

@@ -11,12 +11,12 @@ from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.layouts import column, form, holder, row
 from reviewapp.gui.widgets.panels import Banner, Card, EmptyState, Figure, page_heading
 from reviewapp.gui.widgets.table import Table
-from reviewapp.gui.wording import counted
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow import audit_running, deciding
 from reviewapp.workflow.audit_estimates import Estimate
 from reviewapp.workflow.report_layout import percent
 from reviewapp.workflow.report_quality import sample_grid
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
 _MARGINS = {f"±{points:g}%": points / 100 for points in (5, 3, 2, 1, 0.5, 0.25)}

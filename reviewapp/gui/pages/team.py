@@ -15,10 +15,10 @@ from reviewapp.gui.widgets.controls import button, paragraph
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import Table
-from reviewapp.gui.wording import counted
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow import report_quality, team_masking, team_merging, team_review
 from reviewapp.workflow.team_packets import PacketPlan, make_packets
+from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
 
