@@ -41,7 +41,7 @@ PAGES = (
     PageEntry("History", "history", "history:HistoryPage", "clerk-guide.md#history", _any_project),
     PageEntry("Thresholds", "thresholds", "thresholds:ThresholdsPage", "clerk-guide.md#thresholds"),
     PageEntry("Model", "model", "model:ModelPage", "clerk-guide.md#model"),
-    PageEntry("Sources", "refresh", "sources.page:SourcesPage", "refresh.md", needs_scores=False),
+    PageEntry("Refresh", "refresh", "refresh.page:RefreshPage", "refresh.md", needs_scores=False),
     PageEntry("Export", "export", "export:ExportPage", "clerk-guide.md#export"),
     PageEntry("Team", "team", "team:TeamPage", "team.md"),
     PageEntry("Audit", "audit", "audit:AuditPage", "audit.md"),

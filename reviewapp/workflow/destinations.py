@@ -11,7 +11,8 @@ def check_destination(workspace: Workspace, path: Path) -> None:
     """Refuse a path that is the project or one of its sources, under whatever name, or that can hold no file."""
     if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
         raise InputError(f"Cannot write {path}. {'It is a folder' if path.is_dir() else 'There is no such folder'}.")
-    sources = [each for side in (workspace.left, workspace.right) for each in side.origin.get("paths", ())]
+    origins = workspace.left.origin, workspace.right.origin
+    sources = [each for origin in origins for name in ("paths", "earlier_paths") for each in origin.get(name, ())]
     for kept, what in [
         (workspace.path, "the project itself"),
         *((each, "a source of this project") for each in sources),

@@ -1,6 +1,7 @@
 """Replacing a source with its newer version, or adding records to it. Decisions follow their records."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -90,10 +91,7 @@ def plan_refresh(workspace: Workspace, request: RefreshRequest, progress: Progre
 
     is_new = succession.earlier < 0
     keys = np.where(is_new, old.next_key + np.cumsum(is_new) - 1, old.keys[succession.earlier]).astype(np.int32)
-    # Earlier files stay on the list of those that an export must not replace.
-    paths = list(dict.fromkeys([*read.origin["paths"], *old.origin.get("paths", ())]))
-    origin = old.origin | ({} if request.add else {name: read.origin[name] for name in ("options", "detected")})
-    new = replace(new, keys=keys, next_key=old.next_key + int(is_new.sum()), origin=origin | {"paths": paths})
+    new = replace(new, keys=keys, next_key=old.next_key + int(is_new.sum()), origin=_origin(old, read, request.add))
     preview = _preview(workspace, which, read, new, succession, columns, repeated)
     return Plan(which, new, keys[succession.changed], workspace.generation, preview)
 
@@ -129,6 +127,17 @@ def side_to_change(workspace: Workspace, which: SideName | None) -> tuple[SideNa
 def saved_options(side: Side) -> ReadOptions:
     options = ReadOptions(**side.origin.get("options", {}))
     return replace(options, widths=options.widths and tuple(options.widths))
+
+
+def _origin(old: Side, read: Side, add: bool) -> dict[str, Any]:
+    """The files of earlier versions are remembered, so that no export replaces them."""
+    paths = old.origin.get("paths", [])
+    if add:
+        return old.origin | {"paths": list(dict.fromkeys(paths + read.origin["paths"]))}
+    earlier = list(dict.fromkeys(old.origin.get("earlier_paths", []) + paths))
+    return (
+        old.origin | {name: read.origin[name] for name in ("paths", "options", "detected")} | {"earlier_paths": earlier}
+    )
 
 
 def _lined_up(old: Side, read: Side, id_column: str | None) -> tuple[pa.Table, ColumnChanges]:

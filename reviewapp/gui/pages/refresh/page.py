@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from reviewapp.errors import Cancelled
+from reviewapp.errors import Cancelled, InputError
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.file_slot import TABLE_FILES
 from reviewapp.gui.page import Page
-from reviewapp.gui.pages.sources.erase_dialog import ask_erasure
-from reviewapp.gui.pages.sources.refresh_dialog import RefreshDialog
+from reviewapp.gui.pages.refresh.erase_dialog import ask_erasure
+from reviewapp.gui.pages.refresh.refresh_dialog import RefreshDialog
 from reviewapp.gui.widgets import dialogs
 from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, label
 from reviewapp.gui.widgets.layouts import STRETCH, row
@@ -27,7 +27,7 @@ _ROWS_SHOWN = 500
 _HEADERS = ("Change", "Cause", "Left id", "Right id", "Weight", "Probability", "Verdict")
 
 
-class SourcesPage(Page):
+class RefreshPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._sides: tuple[SideName, ...] = ("left",) if desk.workspace.one_file else ("left", "right")
@@ -44,7 +44,7 @@ class SourcesPage(Page):
         self._shown_count = ElidedLabel()
         self.lay_out(
             page_heading(
-                "Sources",
+                "Refresh",
                 "Bring in a newer file or more records. You see what would change first, and your decisions are kept.",
                 button("Erase a record…", lambda: ask_erasure(self, desk, self._side_names())),
             ),
@@ -81,9 +81,10 @@ class SourcesPage(Page):
                 self._show_changes(None)
 
     def _card(self, which: SideName) -> Card:
-        replace = button("Replace with a newer file…", partial(self._choose_files, which, add=False))
+        replace = button("Newer file…", partial(self._choose_files, which, add=False))
         add = button("Add records…", partial(self._choose_files, which, add=True))
-        card = Card("", self._names[which], self._sizes[which], row(replace, add, STRETCH))
+        again = button("Read again…", partial(self._read_again, which), "quiet")
+        card = Card("", self._names[which], self._sizes[which], row(replace, add, again, STRETCH))
         card.setAccessibleName(f"The {which} source")
         return card
 
@@ -95,6 +96,12 @@ class SourcesPage(Page):
             self, "Choose the records to add" if add else "Choose the newer file", TABLE_FILES
         ):
             RefreshDialog(self, self.desk, RefreshRequest(paths, which, add), self._apply).open()
+
+    def _read_again(self, which: SideName) -> None:
+        """For a file that was saved over, or that needs other reading options."""
+        if not (paths := getattr(self.desk.workspace, which).origin.get("paths")):
+            raise InputError("These records did not come from a file.")
+        RefreshDialog(self, self.desk, RefreshRequest(paths, which), self._apply).open()
 
     def _apply(self, request: RefreshRequest, preview: RefreshPreview) -> None:
         def failed(error: Exception) -> None:

@@ -1,1 +1,0 @@
-"""The Sources page: refreshing a source, the links that this changed, and erasing a record."""
