@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ ANSWERS_PER_RETRAIN = 10
 _LEARNING = "learn_while_reviewing"
 
 Then = Callable[[], object] | None
+Arrival = Callable[[Future[Scoring | None]], None]
 
 
 class Desk(QObject):
@@ -30,12 +32,12 @@ class Desk(QObject):
         self.workspace = workspace
         self.jobs = jobs
         self.review = Review(workspace)
-        self.is_scoring = False
+        self._scorings = 0  # asked for, and not yet on screen
         self._closed = False
         self._answers = workspace.answers
         self._unlearned = scoring.untrained_answers(workspace) if workspace.scoring else 0
         self._reader = ThreadPoolExecutor(1)
-        self._read.connect(self._take_in, Qt.ConnectionType.QueuedConnection)
+        self._read.connect(self._on_read, Qt.ConnectionType.QueuedConnection)
         self._indexed = self._reader.submit(related.prepare_search, workspace)
         self._indexed.add_done_callback(lambda _: self.indexed.emit())
 
@@ -54,6 +56,10 @@ class Desk(QObject):
     def is_indexed(self) -> bool:
         """Whether looking through all the records is quick yet."""
         return self._indexed.done()
+
+    @property
+    def is_scoring(self) -> bool:
+        return self._scorings > 0
 
     def set_learning(self, on: bool) -> None:
         self.workspace.database.set_fact(_LEARNING, on)
@@ -93,7 +99,7 @@ class Desk(QObject):
 
     def reload(self, then: Then = None) -> None:
         """Catch up with what another process wrote. The scores are read on a thread; the pair on screen stays."""
-        self._reader.submit(self.workspace.read_scoring).add_done_callback(lambda read: self._read.emit(read, then))
+        self._read_scores(partial(self._take_in, then))
 
     def _learn_if_due(self) -> None:
         if self._unlearned >= ANSWERS_PER_RETRAIN and not self.is_scoring and self.learning:
@@ -102,22 +108,29 @@ class Desk(QObject):
     def _score(
         self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None, blocking: bool = False
     ) -> None:
-        def loaded() -> None:
-            self.is_scoring = False
-            if then:
-                then()
+        def arrive(read: Future[Scoring | None]) -> None:
+            self._scorings -= 1
+            self._take_in(then, read)
             self._learn_if_due()
 
         def failed(error: Exception) -> None:
-            self.is_scoring = False
+            self._scorings -= 1
             self.jobs.failed.emit(error)
 
-        self._unlearned, self.is_scoring = 0, True
-        self.run(title, function, *arguments, done=lambda _: self.reload(loaded), failed=failed, blocking=blocking)
+        self._unlearned = 0
+        self._scorings += 1
+        self.run(
+            title, function, *arguments, done=lambda _: self._read_scores(arrive), failed=failed, blocking=blocking
+        )
 
-    def _take_in(self, read: Future[Scoring | None], then: Then) -> None:
-        if self._closed:
-            return
+    def _read_scores(self, arrive: Arrival) -> None:
+        self._reader.submit(self.workspace.read_scoring).add_done_callback(partial(self._read.emit, arrive))
+
+    def _on_read(self, arrive: Arrival, read: Future[Scoring | None]) -> None:
+        if not self._closed:
+            arrive(read)
+
+    def _take_in(self, then: Then, read: Future[Scoring | None]) -> None:
         self.workspace.sync(read.result())
         self.changed.emit()
         if then:

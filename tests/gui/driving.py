@@ -37,7 +37,7 @@ def spin():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def wait_until(condition, seconds=300):
+def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     spin()
     while not condition():

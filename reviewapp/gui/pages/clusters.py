@@ -65,7 +65,7 @@ class ClustersPage(Page):
         )
         place = None if kept is None else clusters.position_of(kept)
         if place is None:
-            place = min(self._place, len(clusters) - 1)
+            place = self._place if self._place < len(clusters) - clusters.confirmed else 0
         self.groups.select(place if len(clusters) else None)
         self._show(clusters[place] if len(clusters) else None)
 
