@@ -84,7 +84,7 @@ def _hidden(workspace: Workspace, detail: PairDetail, but: Collection[str] = ())
         if columns & left_out:
             return replace(row, left=team_masking.LEFT_OUT, right=team_masking.LEFT_OUT, left_out=True)
         if columns & masked and row.name not in but:
-            left, right = team_masking.mask(row.left, row.right)
+            left, right = team_masking.mask(row.left, row.right, row.kind, row.agreement)
             return replace(row, left=left, right=right, masked=True)
         return row
 

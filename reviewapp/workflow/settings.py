@@ -155,10 +155,6 @@ def _misfits(workspace: Workspace, settings: Settings) -> Iterator[str]:
             used += [*getattr(field, which).names, *getattr(field, which).aliases]
         usable = side.records.table.column_names
         yield from (f"{side.name} has no column “{name}” to compare" for name in used if name not in usable)
-    if metrics := {field.metric for field in settings.fields or () if field.metric}:
-        from reviewapp.similarity.metrics import METRICS
-
-        yield from (f"there is no metric “{name}” (choose from {', '.join(METRICS)})" for name in metrics - {*METRICS})
 
 
 def _is_ambiguous(side: Side, columns: Columns) -> bool:

@@ -9,6 +9,7 @@ from reviewapp.matching.results import Flag, probability
 from reviewapp.matching.zones import Zone
 from reviewapp.store.decisions import Decision
 from reviewapp.store.sides import SideName
+from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.deciding import pairs_at
 from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.linking import index_of
@@ -40,11 +41,11 @@ def visible_columns(workspace: Workspace, which: SideName) -> list[str]:
 
 
 def leading_columns(workspace: Workspace, which: SideName) -> list[str]:
-    """The visible columns but the id, with those that are compared first."""
-    fields = workspace.fields if workspace.scoring else ()
-    compared = {name for field in fields for name in getattr(field, which).names}
-    columns = [name for name in visible_columns(workspace, which) if name != workspace.side(which).id_column]
-    return sorted(columns, key=lambda name: name not in compared)
+    """The visible columns but the id: first those compared, in one order for both sides, with categories last."""
+    fields = sorted(workspace.fields if workspace.scoring else (), key=lambda field: field.kind is Kind.CATEGORY)
+    compared = [name for field in fields for name in getattr(field, which).names]
+    visible = [name for name in visible_columns(workspace, which) if name != workspace.side(which).id_column]
+    return list(dict.fromkeys([*(name for name in compared if name in visible), *visible]))
 
 
 def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:

@@ -116,7 +116,7 @@ def test_settings_can_be_changed_saved_and_loaded(run, matched_path):
     run("settings", "field", matched_path, "place", "--left", "town", "--right", "City", "--kind", "text")
     run("settings", "block", matched_path, "token", "place")
     assert "retrain" in run("settings", "rule", matched_path, "always-review", "sex", "differs", "Gender")
-    assert "no metric" in run("settings", "field", matched_path, "place", "--metric", "psychic", status=1)
+    assert "psychic" in run("settings", "field", matched_path, "place", "--metric", "psychic", status=1)
     shown = json.loads(run("settings", "show", matched_path))["settings"]
     assert (shown["tolerance"]["upper"], shown["tolerance"]["automatic_links"]) == (None, False)
     assert (shown["fields"][-1]["name"], len(shown["blocking"]), len(shown["rules"])) == ("place", 1, 1)
