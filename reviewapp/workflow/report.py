@@ -8,6 +8,7 @@ from reviewapp.matching.links import Pairs
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.atomic import atomic_file
 from reviewapp.workflow import audit_running, deciding, linking, scoring, team_review
+from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.creating import FilePath
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph, Report, Section, as_html, as_pdf
@@ -69,6 +70,8 @@ def _summary(workspace: Workspace, links: Pairs, audit: audit_running.AuditResul
     blocks: list[Block] = [Paragraph(job)]
     if scoring.needs_match(workspace):
         blocks.append(Paragraph("The records or the settings have changed since the pairs were scored.", warning=True))
+    if standing_conflicts(workspace):
+        blocks.append(Paragraph("Some answers conflict with each other, so some links must be wrong.", warning=True))
     rows = [
         ("Links", f"{len(links[0]):,}"),
         ("Possible links not yet reviewed, and so not linked", f"{len(linking.unreviewed(workspace)):,}"),

@@ -7,14 +7,17 @@ import secrets
 from collections.abc import Iterable
 
 from reviewapp.errors import InputError, ProjectError
+from reviewapp.matching.results import Agreement
 from reviewapp.matching.settings import Field
 from reviewapp.store.team import Reveal, add_reveals
+from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import deciding
 from reviewapp.workflow.differences import Span, differences
 from reviewapp.workflow.workspace import Pair, Workspace
 
 SAME, DIFFERENT = "•", "×"
 LEFT_OUT = "(left out)"
+_PLAIN_WIDTH = 6
 
 
 def masked_columns(workspace: Workspace) -> frozenset[str]:
@@ -53,10 +56,18 @@ def columns_of(field: Field) -> set[str]:
     return {*field.left.names, *field.left.aliases, *field.right.names, *field.right.aliases}
 
 
-def mask(left: str, right: str) -> tuple[str, str]:
-    """One symbol a character, which says only whether it differs."""
-    left_spans, right_spans = differences(left, right)
-    return _symbols(left, left_spans), _symbols(right, right_spans)
+def mask(left: str, right: str, kind: Kind | None = None, agreement: Agreement | None = None) -> tuple[str, str]:
+    """One symbol a character, which says only whether it differs.
+
+    Where there is no place to point at, the width is fixed: a length alone tells "Male" from "Female".
+    """
+    spans = ([], []) if agreement in (Agreement.SAME, Agreement.MISSING) else differences(left, right)
+    shown = _symbols(left, spans[0]), _symbols(right, spans[1])
+    differs = agreement is Agreement.DIFFERENT or any(spans)
+    if any(spans) and kind is not Kind.CATEGORY and SAME in "".join(shown):
+        return shown
+    plain = (DIFFERENT if differs else SAME) * _PLAIN_WIDTH
+    return left and plain, right and plain
 
 
 def log_reveals(workspace: Workspace, pair: Pair, fields: Iterable[str]) -> None:

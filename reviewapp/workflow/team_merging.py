@@ -22,6 +22,7 @@ from reviewapp.store.team import (
     read_packets,
     read_reveals,
 )
+from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.creating import FilePath
 from reviewapp.workflow.ledger import KeyPair
 from reviewapp.workflow.team_review import disputes
@@ -36,10 +37,13 @@ class MergeSummary:
     packets: int
     new: int  # pairs on which a reviewer's answer is new or changed
     removed: int  # answers left out, as a record has been removed since
-    disputed: int  # in the whole project, after the merge
+    disputed: int  # these two are counted over the whole project, after the merge
+    conflicts: int  # answers on different pairs that cannot all be right
 
     def describe(self) -> str:
         text = f"Packets merged: {self.packets:,}. New answers: {self.new:,}. Disputed pairs: {self.disputed:,}."
+        if self.conflicts:
+            text += f" Conflicts between answers, to settle in the review: {self.conflicts:,}."
         return text + (f" Answers left out, as a record has been removed: {self.removed:,}." if self.removed else "")
 
 
@@ -79,7 +83,13 @@ def merge_packets(workspace: Workspace, paths: Iterable[FilePath], progress: Pro
         append_decisions(workspace.database, decisions)
         add_reveals(workspace.database, [reveal for each in returned for reveal in each.reveals])
     workspace.sync_decisions()
-    return MergeSummary(len(files), len(new), sum(each.removed for each in returned), len(disputes(workspace)))
+    return MergeSummary(
+        len(files),
+        len(new),
+        sum(each.removed for each in returned),
+        len(disputes(workspace)),
+        len(standing_conflicts(workspace)),
+    )
 
 
 def packet_statuses(workspace: Workspace) -> list[PacketStatus]:

@@ -35,7 +35,7 @@ def main():
     # At one extreme threshold or the other every label is an error, and so comes back as Splink itself lays it out.
     errors = [
         linker.evaluation.prediction_errors_from_labels_table(labels, threshold_match_probability=threshold)
-        for threshold in (0, 1)
+        for threshold in (1e-300, 1 - 1e-15)
     ]
     first, second = (connection.table(each.physical_name) for each in errors)
     first.union(second).write_csv("splink_labels.csv")

@@ -1,20 +1,28 @@
 import pytest
 
 from reviewapp import Project, ReviewAppError
+from reviewapp.matching.results import Agreement
+from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.team_masking import mask
 
 
 @pytest.mark.parametrize(
     ("left", "right", "shown"),
     [
-        ("Smith", "SMITH", ("•••••", "•••••")),
+        ("Smith", "SMITH", ("••••••", "••••••")),
         ("Smith", "Smyth", ("••×••", "••×••")),
         ("1980-01-02", "1981-01-02", ("•••×••••••", "•••×••••••")),
-        ("Amy", "", ("•••", "")),
+        ("Amy", "", ("••••••", "")),
+        ("Amy", "Elizabeth", ("××××××", "××××××")),
     ],
 )
 def test_a_mask_shows_only_where_values_differ(left, right, shown):
     assert mask(left, right) == shown
+
+
+def test_a_mask_does_not_give_a_category_away_by_its_length():
+    assert mask("F", "Female", Kind.CATEGORY, Agreement.SAME) == mask("M", "Male", Kind.CATEGORY, Agreement.SAME)
+    assert mask("Male", "Female", Kind.CATEGORY, Agreement.DIFFERENT) == ("××××××", "××××××")
 
 
 def test_a_masked_column_and_its_partner_are_in_no_list_or_search(matched):

@@ -109,6 +109,15 @@ def test_answers_follow_their_records_through_a_refresh(scored, tmp_path):
     assert labels[["left_id", "right_id", "changed"]].to_numpy().tolist() == [["L1", "R1", True], ["L2", "R2", False]]
 
 
+def test_a_merge_says_when_two_reviewers_gave_a_record_two_partners(scored, tmp_path):
+    workspace = scored({(0, 0): 0.5, (0, 1): 0.5})
+    paths = make_packets(workspace, tmp_path, PacketPlan(["bo", "cy"]))
+    for path in paths:
+        answer_all(path)
+
+    assert team_merging.merge_packets(workspace, paths).conflicts == 1
+
+
 def _edit(path, sql):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(sql)

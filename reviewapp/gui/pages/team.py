@@ -12,7 +12,7 @@ from reviewapp.gui.pages.team_dialogs import MaskDialog, PacketDialog, show_reve
 from reviewapp.gui.pages.team_question import BlindQuestion
 from reviewapp.gui.widgets import dialogs
 from reviewapp.gui.widgets.controls import button, paragraph
-from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row
+from reviewapp.gui.widgets.layouts import STRETCH, Item, column, holder, row
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import Table
 from reviewapp.store.decisions import Answer
@@ -61,11 +61,11 @@ class TeamPage(Page):
     def handlers(self) -> Handlers:
         return self.question.handlers() if self._is_settling else {}
 
-    def _cards(self) -> list[tuple[Card, int]]:
+    def _cards(self) -> list[Item]:
         packet_buttons = row(
             button("Make packets…", lambda: PacketDialog(self, self.desk.workspace, self._make).open(), "primary"),
             button("Merge packets…", self._merge),
-            button("Recall the selected packet", self._recall),
+            button("Recall", self._recall),
             STRETCH,
         )
         masking = row(
@@ -73,10 +73,11 @@ class TeamPage(Page):
             button("Choose columns…", lambda: MaskDialog(self, self.desk).open()),
             button("Log of reveals", lambda: show_reveals(self, self.desk.workspace)),
         )
+        packets = Card("Work packets", (self.packets, 1), packet_buttons)
+        reviewers = Card("Reviewers", self.agreement, self.concerns, (self.reviewers, 1))
         return [
-            (Card("Work packets", (self.packets, 1), packet_buttons), 1),
-            (Card("Reviewers", self.agreement, self.concerns, (self.reviewers, 1)), 1),
-            (Card("Masked review", masking), 0),
+            (row((packets, 2), (reviewers, 3)), 1),
+            Card("Masked review", masking),
         ]
 
     def _show_overview(self) -> None:

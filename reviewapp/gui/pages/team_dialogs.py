@@ -47,7 +47,7 @@ class PacketDialog(dialogs.Dialog):
             parent,
             "Make work packets",
             paragraph(
-                f"Possible links go first: {waiting:,} are waiting. A packet holds only the records of its own pairs."
+                f"Possible links waiting, which go first: {waiting:,}. A packet holds only the records it needs."
             ),
             form(fields),
             paragraph("The values of a column that is left out, and of those compared with it, are not in the files."),
