@@ -1,0 +1,115 @@
+"""What is linked or clustered: the mentions of one thing in one document, with the words around them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from reviewapp.progress import SILENT, Progress
+from reviewapp.text.coreference import chain_mentions
+from reviewapp.text.linking.name_types import guess_type
+from reviewapp.text.linking.names import Form, Names
+from reviewapp.text.mentions import Document, Mention, MentionKind
+from reviewapp.text.name_variants import looks_like_acronym, name_words
+from reviewapp.text.references import find_references
+
+NEAR = 160  # characters on either side of a mention: about the 55 words of Gooi and Allan (2004)
+WIDE = 2500  # stands for "the document", and bounds the work on a book
+_PASSAGES = 5
+
+
+@dataclass(frozen=True)
+class Queries:
+    """One query for each chain of coreferent names."""
+
+    of_mention: np.ndarray  # (mentions,) int32
+    document: np.ndarray  # (queries,) int32
+    label: list[str]  # the chain's fullest name
+    names: Names  # that name, and the chain's acronym if it has one
+    type: list[str]
+    described: pa.Array
+    near: pa.Array  # the text around the chain's mentions, without them
+    wide: pa.Array  # (stretches,) of documents
+    stretch: np.ndarray  # (queries,) index into `wide`
+    company: pa.Array  # (stretches,) the names in each
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], mentions: Sequence[Mention], progress: Progress = SILENT) -> Self:
+        chains, described, of_mention = _chains(documents, mentions, progress)
+        stretches: dict[tuple[int, int], int] = {}
+        stretch = [stretches.setdefault((number, chain[0].start // WIDE), len(stretches)) for number, chain in chains]
+        label = [max(chain, key=lambda each: (len(name_words(each.text)), len(each.text))).text for _, chain in chains]
+        company = defaultdict(list)
+        for (number, chain), name in zip(chains, label, strict=True):
+            for part in {each.start // WIDE + shift for each in chain for shift in (-1, 0, 1)}:
+                company[number, part].append(name)
+        return cls(
+            of_mention=of_mention,
+            document=np.array([number for number, _ in chains], np.int32),
+            label=label,
+            names=_names(label, [chain for _, chain in chains]),
+            type=[_usual_type(chain) or guess_type(name) for (_, chain), name in zip(chains, label, strict=True)],
+            described=pa.array(described, pa.string()),
+            near=pa.array([_around(documents[number].text, chain) for number, chain in chains], pa.string()),
+            wide=pa.array([_stretch(documents[number].text, part) for number, part in stretches], pa.string()),
+            stretch=np.array(stretch, np.int32),
+            company=pa.array([" ".join(company[each]) for each in stretches], pa.string()),
+        )
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+
+def _chains(
+    documents: Sequence[Document], mentions: Sequence[Mention], progress: Progress
+) -> tuple[list[tuple[int, list[Mention]]], list[str], np.ndarray]:
+    """Each chain's document number and names, its descriptions such as "the coach", and each mention's chain."""
+    held = defaultdict(list)
+    for index in sorted(range(len(mentions)), key=lambda index: mentions[index].start):
+        held[mentions[index].document].append(index)
+    chains: list[tuple[int, list[Mention]]] = []
+    described: list[str] = []
+    of_mention = np.zeros(len(mentions), np.int32)
+    for number, document in enumerate(documents):
+        if not (indexes := held.get(document.id)):
+            continue
+        progress.step("Following names through each document", number / len(documents))
+        names = [mentions[index] for index in indexes]
+        everything = [*names, *(each for each in find_references(document, names) if each.kind is MentionKind.NOMINAL)]
+        numbers = chain_mentions(document, everything)
+        of_mention[indexes] = np.add(numbers[: len(names)], len(chains))
+        members = defaultdict(list)
+        for mention, chain in zip(everything, numbers, strict=True):
+            members[chain, mention.kind].append(mention)
+        for chain in range(max(numbers[: len(names)]) + 1):
+            chains.append((number, members[chain, MentionKind.NAME]))
+            described.append(" ".join(each.text for each in members[chain, MentionKind.NOMINAL]))
+    return chains, described, of_mention
+
+
+def _names(labels: list[str], chains: list[list[Mention]]) -> Names:
+    names = [(label, number, Form.NAME) for number, label in enumerate(labels)]
+    for number, chain in enumerate(chains):
+        if acronym := next((each.text for each in chain if looks_like_acronym(each.text)), None):
+            names.extend([(acronym, number, Form.ALIAS)] * (acronym != labels[number]))
+    written, owner, form = ([name[part] for name in names] for part in range(3))
+    return Names.of(pa.array(written, pa.string()), np.array(owner, np.int32), np.array(form, np.int8), len(labels))
+
+
+def _usual_type(chain: list[Mention]) -> str:
+    types = Counter(each.type for each in chain if each.type)
+    return types.most_common(1)[0][0] if types else ""
+
+
+def _around(text: str, chain: list[Mention]) -> str:
+    return " ".join(
+        f"{text[max(each.start - NEAR, 0) : each.start]} {text[each.end : each.end + NEAR]}"
+        for each in chain[:_PASSAGES]
+    )
+
+
+def _stretch(text: str, part: int) -> str:
+    return text[max(part - 1, 0) * WIDE : (part + 2) * WIDE]
