@@ -1,6 +1,6 @@
 """One verdict on many pairs, seen first in a preview, and taken back by one undo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,6 +72,7 @@ def apply(workspace: Workspace, plan: BulkPreview, note: str = "", reason: str =
 
 def _compatible(workspace: Workspace, pairs: Scores) -> np.ndarray:
     """The pairs that can all be matches, along with the standing answers; of two rivals, the likelier."""
+    pairs = replace(pairs, flags=np.zeros_like(pairs.flags))  # an always-review rule holds back the model, not a person
     if workspace.one_file:
         label = links.clusters(pairs, _EVERY_PAIR, workspace.answers, len(workspace.left))
         return label[pairs.left] == label[pairs.right]

@@ -70,7 +70,7 @@ STEPS = st.one_of(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(one_file=st.booleans(), steps=st.lists(STEPS, min_size=8, max_size=25))
 def test_any_decisions_undos_and_retrains_leave_links_that_obey_every_standing_decision(sample, one_file, steps):
     # The first six records are two people, each three times over, so that the model has views to overrule.

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from reviewapp import ProjectError
+from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
 from reviewapp.store import database
 from reviewapp.workflow import bulk, history, scoring
@@ -217,6 +218,12 @@ def test_a_bulk_decision_leaves_answered_pairs_alone_and_one_undo_takes_it_back(
     assert (verdicts(workspace), review.current) == (before | {(0, 0): "match", (2, 2): "match"}, (4, 4))
     review.undo()
     assert verdicts(workspace) == before
+
+
+def test_a_bulk_match_includes_pairs_that_a_rule_sent_to_review(scored):
+    workspace = scored(FIVE)
+    workspace.scores.flags[:] = Flag.ALWAYS_REVIEW
+    assert len(bulk.preview(workspace, np.arange(5), "match")) == 5
 
 
 @pytest.mark.parametrize("link_type", [LinkType.ONE_TO_ONE, LinkType.CLUSTERS])
