@@ -1,5 +1,6 @@
 """Writing an xlsx workbook in which text is always text and nothing is cut short."""
 
+from io import BytesIO
 from itertools import chain
 from math import isfinite
 from pathlib import Path
@@ -31,8 +32,9 @@ def write_workbook(table: LazyTable, file: BinaryIO, path: Path, progress: Progr
             f"{EXCEL_ROWS - 1:,} rows and {EXCEL_COLUMNS:,} columns. {_ADVICE}"
         )
     mode = "in_memory" if table.rows * len(names) <= _MOST_CELLS_IN_MEMORY else "constant_memory"
+    package = BytesIO()  # XlsxWriter leaves its archive open if a file refuses it
     with draft_folder(path) as folder:
-        book = xlsxwriter.Workbook(file, {mode: True, "tmpdir": str(folder), "use_zip64": mode != "in_memory"})
+        book = xlsxwriter.Workbook(package, {mode: True, "tmpdir": str(folder), "use_zip64": mode != "in_memory"})
         sheet = book.add_worksheet()
         _lay_out(sheet, table)
         sheet.set_row(0, None, book.add_format({"bold": True}))
@@ -46,6 +48,7 @@ def write_workbook(table: LazyTable, file: BinaryIO, path: Path, progress: Progr
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    file.write(package.getbuffer())
 
 
 def _lay_out(sheet: Worksheet, table: LazyTable) -> None:

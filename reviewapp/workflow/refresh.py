@@ -121,7 +121,7 @@ def side_to_change(workspace: Workspace, which: SideName | None) -> tuple[SideNa
         raise InputError(f"This project has one source, and no side called “{which}”.")
     if which not in ("left", "right"):
         raise InputError(f"Choose the side: left ({workspace.left.name}) or right ({workspace.right.name}).")
-    return which, getattr(workspace, which)
+    return which, workspace.side(which)
 
 
 def saved_options(side: Side) -> ReadOptions:
@@ -188,7 +188,7 @@ def _preview(
     columns: ColumnChanges,
     repeated: int,
 ) -> RefreshPreview:
-    old, earlier = getattr(workspace, which), succession.earlier
+    old, earlier = workspace.side(which), succession.earlier
     fate = np.full(len(old), 2)  # 0 unchanged, 1 changed, 2 removed
     fate[earlier[earlier >= 0]] = succession.changed[earlier >= 0]
     unchanged, changed, removed = np.bincount(fate, minlength=3).tolist()
@@ -207,7 +207,7 @@ def _preview(
         reused_ids=int(succession.reused.sum()),
         reused_examples=_reused_examples(new, succession),
         repeated=repeated,
-        ends_early=removed > 1 and bool((fate[-removed:] == 2).all()),
+        cut_off=len(old) - 1 - int(earlier.max()),
         columns=columns,
         decisions_kept=kept,
         decisions_flagged=flagged,

@@ -72,12 +72,13 @@ def link_changes(workspace: Workspace) -> LinkChanges:
     ]
     links = pa.concat_tables(parts)
     change = np.repeat(np.arange(len(CHANGES)), [part.num_rows for part in parts])
-    left, right, _ = workspace.numbers_of(*_keys(links))
-    standings = [
-        workspace.ledger.standing.get(keys) for keys in zip(*(each.tolist() for each in _keys(links)), strict=True)
-    ]
+    left_keys, right_keys = _keys(links)
+    left, right = workspace.left.numbers_of_keys(left_keys), workspace.right.numbers_of_keys(right_keys)
+    standings = list(map(workspace.ledger.standing.get, zip(left_keys.tolist(), right_keys.tolist(), strict=True)))
     answered = np.array([bool(each and each.decision.time > baseline.round.time) for each in standings], bool)
-    scored = linking.places(left, right, workspace.scores.left, workspace.scores.right)
+    scored = linking.places(
+        *workspace.numbers_of(left_keys, right_keys)[:2], workspace.scores.left, workspace.scores.right
+    )
     columns = {
         "change": pa.array(CHANGES).take(change),
         "cause": _causes(workspace, baseline, links, change, answered),

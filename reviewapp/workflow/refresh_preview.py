@@ -23,7 +23,7 @@ class RefreshPreview:
     reused_ids: int
     reused_examples: tuple[str, ...]
     repeated: int  # added rows that equal a record already there
-    ends_early: bool  # the removed records are the last ones of the older version
+    cut_off: int  # how many records in a row, at the end of the older version, are removed
     columns: ColumnChanges
     decisions_kept: int  # standing verdicts on records that stay as they are
     decisions_flagged: int  # on a changed record
@@ -34,8 +34,8 @@ class RefreshPreview:
         """Signs of a wrong or damaged file. A refresh with any of them must be accepted first."""
         before = self.unchanged + self.changed + self.removed
         warnings = []
-        if self.ends_early or self.removed > _SUSPECT_REMOVED_SHARE * before:
-            which = f"The last {self.removed:,}" if self.ends_early else f"{self.removed:,}"
+        if self.removed > _SUSPECT_REMOVED_SHARE * before or self.cut_off > max(self.removed / 2, 1):
+            which = f"The last {self.cut_off:,}" if self.cut_off > self.removed / 2 else f"{self.removed:,}"
             warnings.append(f"{which} of the {before:,} records would be removed. {self.file} may be truncated.")
         if self.reused_ids:
             warnings.append(
@@ -64,7 +64,7 @@ class RefreshPreview:
     @property
     def decisions(self) -> str:
         return (
-            f"Decisions: {self.decisions_kept:,} kept as they are, {self.decisions_flagged:,} kept and flagged as changed, "
+            f"Decisions: {self.decisions_kept:,} kept, {self.decisions_flagged:,} kept and flagged as changed, "
             f"{self.decisions_set_aside:,} set aside with removed records."
         )
 

@@ -18,7 +18,7 @@ def ask_again(workspace: Workspace, result: Result) -> Result:
     keys = {"left": workspace.left.keys[scores.left], "right": workspace.right.keys[scores.right]}
     again = np.zeros(len(scores), bool)
     for own, other in (("left", "right"), ("right", "left")):
-        changed = baseline.changed_keys.get("left" if workspace.one_file else other, [])
+        changed = baseline.changed_keys.get("left" if workspace.one_file else other, np.empty(0))
         is_fresh = (keys[other] >= baseline.round.first_new_keys[other]) | np.isin(keys[other], changed)
         again |= is_fresh & np.isin(keys[own], list(refused[own])) & (scores.weight > 0)
     flags = scores.flags | again * np.uint8(Flag.ALWAYS_REVIEW)

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reviewapp import Project, ReviewAppError
@@ -29,7 +29,7 @@ ROWS = 300
 
 
 def work(folder, activity, name, reports):
-    """The victim. It does its activity once, so that the parent can tell how long that takes, and then for ever."""
+    """The victim. It repeats an answer and its activity until it is killed."""
     tempfile.tempdir = str(folder)
     sample, chance, notes = make_sample(ROWS), random.Random(name), (f"{name}/{each}" for each in itertools.count())
     project = Project.open(folder / "project.review")
@@ -65,24 +65,30 @@ def processes():
     return context
 
 
-def kill_once(folder, activity, name, chance):
-    """The notes of the answers that the victim had acknowledged."""
+@contextmanager
+def running(folder, activity, name):
+    """Runs a victim, and kills it when the block ends. Gives its reports: notes, and the seconds of each round."""
     context = processes()
     receiver, sender = context.Pipe(duplex=False)
     victim = context.Process(target=work, args=(folder, activity, name, sender))
     victim.start()
     sender.close()
     reports = []
-    # The first round includes imports, so the second is the one that is timed.
-    while len(rounds := [each for each in reports if isinstance(each, float)]) < 2:
-        reports.append(receiver.recv())
-    time.sleep(chance.uniform(0, 2 * rounds[-1]))
-    assert victim.is_alive(), "the victim failed by itself"
-    victim.kill()
-    victim.join()
+    try:
+        # The first round includes imports, so only the next one shows how long a round takes.
+        while len(reports) - len(notes_in(reports)) < 2:
+            reports.append(receiver.recv())
+        yield reports
+        assert victim.is_alive(), "the victim failed by itself"
+    finally:
+        victim.kill()
+        victim.join()
     with suppress(EOFError, BrokenPipeError):
         while True:
             reports.append(receiver.recv())
+
+
+def notes_in(reports):
     return {each for each in reports if isinstance(each, str)}
 
 
@@ -128,7 +134,9 @@ def run(folder, kills, seed=1, activities=ACTIVITIES):
         project.match()
     counts, acknowledged = {activity: Counter() for activity in activities}, set()
     for number, activity in zip(range(kills), itertools.cycle(activities), strict=False):
-        answers = kill_once(folder, activity, f"{seed}/{number}", chance)
+        with running(folder, activity, f"{seed}/{number}") as reports:
+            time.sleep(chance.uniform(0, 2 * reports[-1]))
+        answers = notes_in(reports)
         acknowledged |= answers
         faults = dict(zip(FAULTS, faults_left(folder, acknowledged, sample), strict=True))
         counts[activity].update({"Kills": 1, "Decisions acknowledged": len(answers), **faults})

@@ -4,7 +4,12 @@ from reviewapp.errors import InputError
 from reviewapp.tables import table as limits
 from reviewapp.tables.reading import ReadOptions, read_table
 
-CLEAN = 'id,name,born,address\n02134,José García,1980-04-03,"1 High St, Leeds"\n9e42,NULL,1975-11-30,\n0033,NA,1990-01-15,None\n'
+CLEAN = """\
+id,name,born,address
+02134,José García,1980-04-03,"1 High St, Leeds"
+9e42,NULL,1975-11-30,
+0033,NA,1990-01-15,None
+"""
 RECORDS = {
     "id": ["02134", "9e42", "0033"],
     "name": ["José García", "NULL", "NA"],

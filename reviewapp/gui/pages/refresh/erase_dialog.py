@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.widgets import dialogs
-from reviewapp.gui.widgets.controls import Choice, label, line_edit, paragraph
+from reviewapp.gui.widgets.controls import Choice, label, line_edit, paragraph, restyle
 from reviewapp.gui.widgets.layouts import form
 from reviewapp.gui.widgets.table import Table
 from reviewapp.store.sides import SideName
 from reviewapp.workflow.erase import Erasure, erase, preview_erasure
+from reviewapp.workflow.showing import visible_columns
 
 
 def ask_erasure(parent: QWidget, desk: Desk, sides: dict[str, SideName]) -> None:
@@ -31,8 +32,9 @@ def _confirm(parent: QWidget, desk: Desk, record_id: str, side: SideName) -> Non
     extent = preview_erasure(desk.workspace, record_id, side)
     values = Table("The record", ["Column", "Value"], "A refresh removed this record. Only its history is left.")
     if extent.rows:
-        source = getattr(desk.workspace, side)
-        values.set_rows((name, "; ".join(each)) for name, each in source.values(source.number_of(record_id)).items())
+        source = desk.workspace.side(side)
+        record = source.values(source.number_of(record_id))
+        values.set_rows((name, "; ".join(record[name])) for name in visible_columns(desk.workspace, side))
 
     def done(erased: Erasure) -> None:
         desk.reload(partial(dialogs.tell, parent, "Erased", erased.describe()))
@@ -45,5 +47,6 @@ def _confirm(parent: QWidget, desk: Desk, record_id: str, side: SideName) -> Non
         accept="Erase for good",
         on_accept=lambda: desk.run("Erasing", erase, record_id, side, done=done, blocking=True),
     )
+    restyle(dialog.accept_button, "role", "bad")
     dialog.accept_button.setDefault(False)  # a second press of Enter must not erase anything
     dialog.open()

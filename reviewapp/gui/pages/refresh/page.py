@@ -1,5 +1,6 @@
 """Each source with the ways to update it, over the links that the latest refresh changed."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from reviewapp.errors import Cancelled, InputError
@@ -13,18 +14,19 @@ from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, label
 from reviewapp.gui.widgets.layouts import STRETCH, row
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import Table
+from reviewapp.gui.wording import VERDICTS, chance
 from reviewapp.store.sides import SideName
-from reviewapp.tables.as_text import table_text
 from reviewapp.workflow import refresh_changes
 from reviewapp.workflow.export import SUFFIXES, ExportOptions, export
 from reviewapp.workflow.export_options import ExportKind
 from reviewapp.workflow.refresh import RefreshRequest, refresh
 from reviewapp.workflow.refresh_changes import LinkChanges
 from reviewapp.workflow.refresh_preview import RefreshPreview
+from reviewapp.workflow.showing import record_texts
 from reviewapp.workflow.wording import counted
 
 _ROWS_SHOWN = 500
-_HEADERS = ("Change", "Cause", "Left id", "Right id", "Weight", "Probability", "Verdict")
+_HEADERS = ("Change", "Cause", "Now", "First record", "Second record")
 
 
 class RefreshPage(Page):
@@ -34,10 +36,12 @@ class RefreshPage(Page):
         self._names = {which: ElidedLabel(role="heading") for which in self._sides}
         self._sizes = {which: ElidedLabel() for which in self._sides}
         self._changes: LinkChanges | None = None
+        self._generation: int | None = None
         self.notice = Banner()
         self.change = Choice("Which changes")
         self.change.on_choice(self._show_rows)
         self.table = Table("Changed links", _HEADERS)
+        self.table.stretch(3, 4)
         self.table.on_activate(self._show_pair)
         self.review_button = button("Review these", self._review, "primary")
         self.export_button = button("Export…", self._export)
@@ -62,23 +66,21 @@ class RefreshPage(Page):
 
     def refresh(self) -> None:
         workspace = self.desk.workspace
+        if self._generation != workspace.generation:  # the listed record numbers are out of date
+            self._generation = workspace.generation
+            self._show_changes(None)
         for which in self._sides:
-            side = getattr(workspace, which)
+            side = workspace.side(which)
             self._names[which].setText(side.name)
             ids = f"ids in “{side.id_column}”" if side.id_column else "no ids, so recognised by their values"
             self._sizes[which].setText(f"{counted(len(side), 'record')} · {ids}")
         if refresh_changes.awaits_match(workspace):
             offer = {"Match now": partial(self.desk.rescore, blocking=True)}
             self.notice.say("The records were refreshed, but have not been matched since.", "warning", offer)
-            self._show_changes(None)
-        else:
-            self.notice.say("")
-            if workspace.scoring and refresh_changes.was_refreshed(workspace):
-                self.desk.run(
-                    "Comparing the links", refresh_changes.link_changes, done=self._show_changes, key="changes"
-                )
-            else:
-                self._show_changes(None)
+            return
+        self.notice.say("")
+        if workspace.scoring and refresh_changes.was_refreshed(workspace):
+            self.desk.run("Comparing the links", refresh_changes.link_changes, done=self._show_changes, key="changes")
 
     def _card(self, which: SideName) -> Card:
         replace = button("Newer file…", partial(self._choose_files, which, add=False))
@@ -99,7 +101,7 @@ class RefreshPage(Page):
 
     def _read_again(self, which: SideName) -> None:
         """For a file that was saved over, or that needs other reading options."""
-        if not (paths := getattr(self.desk.workspace, which).origin.get("paths")):
+        if not (paths := self.desk.workspace.side(which).origin.get("paths")):
             raise InputError("These records did not come from a file.")
         RefreshDialog(self, self.desk, RefreshRequest(paths, which), self._apply).open()
 
@@ -136,12 +138,25 @@ class RefreshPage(Page):
 
     def _show_rows(self) -> None:
         chosen = self._chosen()
-        rows = table_text(chosen.table[:_ROWS_SHOWN]).to_pylist() if chosen else []
-        self.table.set_rows([list(each.values()) for each in rows])
+        self.table.set_rows(self._rows(chosen) if chosen else [])
         self._shown_count.setText(
             f"The first {_ROWS_SHOWN} are listed." if chosen and chosen.table.num_rows > _ROWS_SHOWN else ""
         )
         self.review_button.setEnabled(bool(chosen and (chosen.scored >= 0).any()))
+
+    def _rows(self, changes: LinkChanges) -> Iterator[list[str]]:
+        for index, link in enumerate(changes.table[:_ROWS_SHOWN].to_pylist()):
+            scored = "" if link["probability"] is None else chance(link["probability"])
+            yield [
+                link["change"],
+                link["cause"],
+                VERDICTS[link["verdict"]][0] if link["verdict"] else scored,
+                f"{link['left_id']} · {self._record_text('left', changes.left[index])}",
+                f"{link['right_id']} · {self._record_text('right', changes.right[index])}",
+            ]
+
+    def _record_text(self, which: SideName, number: int) -> str:
+        return record_texts(self.desk.workspace, which, [number])[0] if number >= 0 else "(removed)"
 
     def _show_pair(self, index: int) -> None:
         chosen = self._chosen()
