@@ -37,9 +37,7 @@ def retrain(project: ProjectPath) -> None:
     with Workspace.open(project) as workspace:
         with progress_bar() as progress:
             summary = scoring.retrain(workspace, progress).summary
-        say(
-            f"Learned from {summary.answers:,} answers. Likely matches gained: {summary.gained:,}; lost: {summary.lost:,}."
-        )
+        say(f"Learned from {summary.answers:,} answers. Matches gained: {summary.gained:,}; lost: {summary.lost:,}.")
         say("\n".join(describe_counts(workspace)))
 
 
@@ -86,6 +84,7 @@ def describe_counts(workspace: Workspace) -> Iterator[str]:
     if workspace.scoring is None:
         yield "Not matched yet: run `reviewapp retrain`."
         return
-    counts = zone_counts(workspace)
-    yield f"Links: {counts[Zone.LINK]:,}. Possible links: {counts[Zone.POSSIBLE]:,}. Non-links: {counts[Zone.NONLINK]:,}."
-    yield f"Answered: {len(workspace.answers):,}. Possible links left to review: {len(linking.unreviewed(workspace)):,}."
+    counts, left = zone_counts(workspace), len(linking.unreviewed(workspace))
+    links, possible, nonlinks = counts[Zone.LINK], counts[Zone.POSSIBLE], counts[Zone.NONLINK]
+    yield f"Links: {links:,}. Possible links: {possible:,}. Non-links: {nonlinks:,}."
+    yield f"Answered: {len(workspace.answers):,}. Possible links left to review: {left:,}."

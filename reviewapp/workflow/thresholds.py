@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reviewapp.matching import settings_json, zones
 from reviewapp.matching.questions import open_pairs
-from reviewapp.matching.settings import Tolerance
 from reviewapp.matching.zones import ErrorCurve, ExpectedErrors, Thresholds
 from reviewapp.workflow.pace import seconds_per_answer
 from reviewapp.workflow.settings import set_tolerance
@@ -38,10 +36,6 @@ class ThresholdEditor:
         errors = self._curve.at(lines)
         to_review = int(self._open_above[errors.links + errors.possible] - self._open_above[errors.links])
         return ThresholdFigures(lines, errors, to_review, to_review * self._seconds / 3600)
-
-    def lines_for(self, tolerance: Tolerance) -> Thresholds:
-        settings_json.check_settings(replace(self._workspace.settings, tolerance=tolerance))
-        return zones.thresholds(self._weight, tolerance)
 
     def examples(self, weight: float, count: int = 4) -> list[PairRow]:
         """The pairs on either side of a line."""

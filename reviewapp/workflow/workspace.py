@@ -6,12 +6,12 @@ Those name records by number (see `store.sides`); a pair is (left number, right 
 
 import getpass
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,17 @@ from reviewapp.store.sides import Side, SideName, generation, read_side
 from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
 
 Pair = tuple[int, int]
+T = TypeVar("T")
+
+
+class _read_once(cached_property[T]):
+    """Takes the database's lock before the one in Python 3.11's `cached_property`, or two threads can deadlock."""
+
+    if not TYPE_CHECKING:  # which keeps the parent's typed signatures
+
+        def __get__(self, workspace, owner=None):
+            with workspace.database.snapshot() if workspace else nullcontext():
+                return super().__get__(workspace, owner)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,22 +86,22 @@ class Workspace:
     def path(self) -> Path:
         return self.database.path
 
-    @cached_property
+    @_read_once
     def one_file(self) -> bool:
         return self.database.fact("right") is None
 
-    @cached_property
+    @_read_once
     def is_packet(self) -> bool:
         """A share of another project's queue, sent to one reviewer: it can be answered, but not scored again."""
         return self.database.fact("packet") is not None
 
-    @cached_property
+    @_read_once
     def left(self) -> Side:
         if (side := read_side(self.database, "left")) is None:
             raise damaged(self.path)
         return side
 
-    @cached_property
+    @_read_once
     def right(self) -> Side:
         """With one file, this is `left`."""
         return read_side(self.database, "right") or self.left
@@ -106,7 +117,7 @@ class Workspace:
         self._settings = (text, settings)
         self._zones = None
 
-    @cached_property
+    @_read_once
     def scoring(self) -> Scoring | None:
         """None until the first match."""
         return self.read_scoring()
@@ -142,7 +153,7 @@ class Workspace:
         """The model's `Zone` for each pair of `scores`."""
         return self._zoning()[2]
 
-    @cached_property
+    @_read_once
     def ledger(self) -> Ledger:
         return Ledger(read_decisions(self.database))
 

@@ -1,4 +1,5 @@
 from dataclasses import astuple, replace
+from threading import Thread
 
 import numpy as np
 import pyarrow as pa
@@ -96,3 +97,14 @@ def test_an_answer_from_a_program_that_missed_a_refresh_is_refused(scored):
         keep_left(other, [2, 1])
     with pytest.raises(ProjectError, match="changed this project's records"):
         decide(workspace, [Entry((0, 0), "match")])
+
+
+def test_a_thread_that_is_loading_the_records_cannot_deadlock_with_an_answer(scored):
+    with Workspace.open(scored(WEIGHTS).path) as workspace:
+        loader = Thread(target=lambda: workspace.left, daemon=True)
+        with workspace.transaction():
+            loader.start()
+            loader.join(0.05)  # it is now waiting for its turn at the file
+            decide(workspace, [Entry((0, 0), "match")])
+        loader.join()
+        assert len(workspace.answers) == 1

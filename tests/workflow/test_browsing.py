@@ -6,7 +6,7 @@ import pytest
 
 from reviewapp import InputError, SettingsError
 from reviewapp.matching.results import Agreement
-from reviewapp.matching.settings import Columns, Field, LinkType, Tolerance
+from reviewapp.matching.settings import Columns, Field, LinkType
 from reviewapp.matching.zones import Thresholds, Zone
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import related, scoring
@@ -110,5 +110,3 @@ def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
 def test_impossible_thresholds_are_refused(workspace):
     with pytest.raises(SettingsError):
         ThresholdEditor(workspace).apply(Thresholds(5, 1))
-    with pytest.raises(SettingsError):
-        ThresholdEditor(workspace).lines_for(Tolerance(false_links=5))

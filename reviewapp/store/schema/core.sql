@@ -45,7 +45,7 @@ CREATE TABLE runs (
     generation INTEGER NOT NULL,
     last_decision INTEGER NOT NULL,
     restores INTEGER,
-    settings TEXT NOT NULL,
+    setup TEXT NOT NULL,
     pairing TEXT NOT NULL,
     model TEXT NOT NULL,
     summary TEXT
