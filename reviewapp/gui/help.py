@@ -17,7 +17,7 @@ from reviewapp.resource_files import RESOURCES
 
 MANUAL = RESOURCES.parent / "docs"  # beside the resources, in a checkout and in a wheel alike
 FIRST_PAGE = "clerk-guide.md"
-SHEET_COLUMNS = (("Decide", "Records"), ("List", "Moving about"), ("File", "View", "Help"))
+SHEET_COLUMNS = (("Decide", "Moving about"), ("Records", "List"), ("File", "View", "Help"))
 
 
 class ManualView(QTextBrowser):
@@ -105,8 +105,8 @@ def show_shortcuts(parent: QWidget) -> None:
     } | {"Moving about": OTHER_KEYS}
     columns = [column(_key_grid({name: groups[name] for name in names}), STRETCH) for names in SHEET_COLUMNS]
     sheet = holder(row(*columns, gap=28))
-    dialog = Dialog(parent, "Keyboard shortcuts", (scrolling(sheet), 1))
-    dialog.resize((sheet.sizeHint() + dialog.minimumSizeHint() / 2).boundedTo(parent.size()))
+    dialog = Dialog(parent, "Keyboard shortcuts", (scrolling(sheet, focusable=True), 1))
+    dialog.resize((sheet.sizeHint() + dialog.minimumSizeHint()).boundedTo(parent.size()))
     dialog.open()
 
 

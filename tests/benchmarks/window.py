@@ -4,7 +4,7 @@
 
 DATA_DIR holds left.csv, truth.csv and, unless it is one file to deduplicate, right.csv; the id column is `id`.
 The window is drawn offscreen at 1366x700 unless QT_QPA_PLATFORM says otherwise. Each time runs from the input event
-until everything that it changed has been painted.
+until everything that it changed has been painted; an answer's, which includes saving it, until the next pair has.
 """
 
 import argparse
@@ -15,14 +15,17 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import psutil
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from reviewapp.cli.startup import keep_pandas_from_arrow
 from reviewapp.gui.pages.review.filter_dialog import AGREEMENTS, ANSWERS
 from reviewapp.gui.pages.review.pair_list import SORTS
+from reviewapp.gui.widgets.pair_view import PairView
 from reviewapp.workflow.ranked_list import Query
 from tests.gui.driving import choose, click, dialog_of, open_window, press, settle, spin
 
@@ -40,12 +43,16 @@ PairView.paintEvent = lambda view, event: (paint(view, event), view.sheet and os
 """
 
 
-def timed(act, *arguments):
+def clocks():
     """Milliseconds on the clock, and of this thread's processor time."""
-    clock, processor = time.perf_counter(), time.thread_time()
+    return 1000 * np.array([time.perf_counter(), time.thread_time()])
+
+
+def timed(act, *arguments):
+    start = clocks()
     act(*arguments)
     spin()
-    return 1000 * (time.perf_counter() - clock), 1000 * (time.thread_time() - processor)
+    return clocks() - start
 
 
 def idle_turns(keep_waiting):
@@ -75,11 +82,27 @@ def truthful_keys(window, truth_file):
         yield "Y" if truth[np.searchsorted(truth, key) % len(truth)] == key else "N"
 
 
+def timed_answer(window, key):
+    """The times until the next pair is painted, and until the lists around it are too."""
+    paint, painted_at = PairView.paintEvent, []
+
+    def paint_and_note(view, event):
+        paint(view, event)
+        painted_at.append(clocks())
+
+    with mock.patch.object(PairView, "paintEvent", paint_and_note):
+        start = clocks()
+        press(window, key)
+        return (painted_at or [clocks()])[0] - start, clocks() - start
+
+
 def answering(window, truth_file):
     desk, presses, while_retraining, turns = window.project.desk, [], [], []
     for _, key in zip(range(ANSWER_COUNT), truthful_keys(window, truth_file), strict=False):
         retraining = desk.is_scoring
-        presses.append(timed(press, window, key))
+        pair_painted, all_painted = timed_answer(window, key)
+        presses.append(pair_painted)
+        turns.append(all_painted)
         while_retraining += presses[-1:] * retraining
         if dialog_of(window):
             press(window, "Esc", "S")
@@ -142,6 +165,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
+    keep_pandas_from_arrow()  # as the program does
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder  # keeps the project out of the user's list of recent ones

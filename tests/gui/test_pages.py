@@ -53,7 +53,7 @@ def test_a_lead_overrides_the_comparison_and_saves_and_loads_it(window, choose_f
     click(page, "Save settings")
     settle(window)
     assert json.loads((tmp_path / "setup.json").read_text())["model"]
-    choose(named(page, "Partners"), "Automatic")
+    choose(named(page, "Scoring"), "Average the fields")
     click(page, "Load settings")
     assert workspace.settings == chosen
 

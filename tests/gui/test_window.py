@@ -125,11 +125,14 @@ def test_the_shortcut_sheet_and_the_guide_name_every_key_and_no_key_has_two_mean
 
 
 def test_f1_opens_the_manual_at_the_page_on_screen(window):
+    press(window, "N")
     visit(window, "History")
     press(window, "F1")
     manual = window.findChild(help.Manual)
     activate(manual)
     assert manual.view.cursorForPosition(manual.view.viewport().rect().topLeft()).block().text() == "History"
+    press(manual, "Ctrl+Z")
+    assert len(window.project.desk.workspace.answers) == 1
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
         assert manual.view.toPlainText().strip()

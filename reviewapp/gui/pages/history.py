@@ -35,7 +35,7 @@ class HistoryPage(Page):
         self.table = Table(
             "Answers", HEADERS, "No answers here yet. Each one that you give is listed, and can be changed."
         )
-        self.table.stretch(3, 4, 5)
+        self.table.stretch(3, 4)
         self.table.on_activate(self._open)
         self.search.returnPressed.connect(self.table.setFocus)
         self.count = ElidedLabel()

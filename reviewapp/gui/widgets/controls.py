@@ -25,7 +25,7 @@ def paragraph(text: str = "") -> QLabel:
 
 
 def button(text: str, on_click: Callable[[], object], role: ButtonRole = "") -> QPushButton:
-    widget = QPushButton(literal(text), autoDefault=False)
+    widget = QPushButton(literal(text), autoDefault=True)  # Enter presses the focused button
     widget.setProperty("role", role)
     # A click must not take the keyboard away from the work.
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -42,12 +42,17 @@ class Dialog(QDialog):
         if not on_accept:
             self.accept_button.setFocus()
 
+    def make_room(self) -> None:
+        """Grow to hold a message that has appeared; Qt does not, where text wraps."""
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
     def accept(self) -> None:
         try:
             if self._on_accept:
                 self._on_accept()
         except ReviewAppError as error:
             self.problem.say(str(error), "bad")
+            self.make_room()
         else:
             super().accept()
 

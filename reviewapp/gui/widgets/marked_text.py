@@ -32,6 +32,7 @@ class MarkedText:
             line.setPosition(QPointF(0, self.height))
             self.height += line.height()
         self._layout.endLayout()
+        self.ascent = self._layout.lineAt(0).ascent()
 
     def paint(self, painter: QPainter, x: float, y: float) -> None:
         painter.setPen(colour(self._ink))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Literal
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
@@ -20,6 +21,7 @@ from reviewapp.workflow.team_masking import DIFFERENT
 
 LONGEST_VALUE = 10_000  # characters shown
 MOST_FIXED_FIELDS = 10
+VALUE_SCALE = 1.15  # where there is room, the values are the largest text
 PADDING = 4
 GUTTER = 10
 NAME, LEFT, RIGHT, SIGN, WORDS, CHART = range(6)
@@ -39,7 +41,7 @@ class Cell:
     text: str
     ink: str = "text"
     marks: Sequence[Span] = ()
-    bold: bool = False
+    look: Literal["plain", "bold", "value"] = "plain"
     span: int = 1  # columns
 
 
@@ -58,14 +60,14 @@ class PairSheet:
     def __init__(self, detail: PairDetail, names: tuple[str, str], font: QFont, width: int, blind: bool) -> None:
         self.width, self.height = width, 0.0
         self.lines: list[Line] = []
-        self._font, self._bold = font, QFont(font)
-        self._bold.setWeight(QFont.Weight.DemiBold)
-        self._explained = not blind and detail.context_weight is not None
-        self._edges = self._column_edges(detail, blind)
-        self._weights: list[float] = []
-        self._add_heading(detail, names)
         # Among many fields, those with nothing to compare would push the evidence off the screen.
         crowded = len(detail.fields) > MOST_FIXED_FIELDS
+        wordy = any(field.kind in _WORDY for field in detail.fields)
+        self._fonts = _fonts(font, 1 if crowded or wordy else VALUE_SCALE)
+        self._explained = not blind and detail.context_weight is not None
+        self._edges = self._column_edges(detail, blind, wordy)
+        self._weights: list[float] = []
+        self._add_heading(detail, names)
         aside = [each for each in detail.fields if crowded and each.agreement is Agreement.MISSING]
         self._add_fields([each for each in detail.fields if each not in aside], self._explained)
         if self._explained:
@@ -92,18 +94,18 @@ class PairSheet:
                 painter.fillRect(area, colour("shade"))
             if line is not self.lines[-1]:
                 painter.fillRect(QRectF(0, line.bottom - 1, self.width, 1), colour("line"))
+            baseline = line.top + PADDING + max(text.ascent for text in line.texts)
             for cell, text in zip(line.cells, line.texts, strict=True):
-                text.paint(painter, self._edges[cell.column], line.top + PADDING)
+                text.paint(painter, self._edges[cell.column], baseline - text.ascent)
             if line.step is not None:
                 chart = area.adjusted(self._edges[CHART], 0, -GUTTER, 0)
-                self._waterfall.paint_step(painter, line.step, chart, line.top + PADDING)
+                self._waterfall.paint_step(painter, line.step, chart, baseline - painter.fontMetrics().ascent())
 
-    def _column_edges(self, detail: PairDetail, blind: bool) -> list[float]:
+    def _column_edges(self, detail: PairDetail, blind: bool, wordy: bool) -> list[float]:
         """They depend on the project's fields and never on this pair's values, so the eye knows where to look."""
-        metrics = QFontMetricsF(self._font)
+        metrics = QFontMetricsF(self._fonts["plain"])
         longest = max((metrics.horizontalAdvance(each.name) for each in (*detail.fields, *detail.others)), default=0)
         name = min(longest + 2 * GUTTER, 0.15 * self.width)
-        wordy = any(field.kind in _WORDY for field in detail.fields)
         words, chart = (0.0, 0.0) if blind else (0.16, 0.13) if wordy else (0.24, 0.16)
         evidence = [0 if blind else metrics.height(), words * self.width, chart * self.width]
         value = (self.width - GUTTER - name - sum(evidence)) / 2
@@ -112,7 +114,7 @@ class PairSheet:
     def _add_heading(self, detail: PairDetail, names: tuple[str, str]) -> None:
         ids = detail.row.left_id, detail.row.right_id
         cells = [
-            Cell(column, f"{record_id} in {name}" if name else record_id, bold=True)
+            Cell(column, f"{record_id} in {name}" if name else record_id, look="bold")
             for column, name, record_id in zip((LEFT, RIGHT), names, ids, strict=True)
         ]
         if self._explained:
@@ -131,14 +133,15 @@ class PairSheet:
             elif field.agreement and explained:
                 sign, ink = _SIGNS[field.agreement]
                 words = field.evidence.removeprefix(field.name).strip()
-                cells += [Cell(SIGN, sign, ink, bold=True), Cell(WORDS, words, ink)]
+                cells += [Cell(SIGN, sign, ink, look="bold"), Cell(WORDS, words, ink)]
             self._add(cells, field.weight if explained else None, masked_field=field.name if field.masked else "")
 
     def _add_total(self, detail: PairDetail) -> None:
         rest = (detail.row.weight or 0) - sum(self._weights)
-        self._add([Cell(NAME, "Other candidates, and what the model has learned", "muted", span=5)], rest)
+        self._add([Cell(NAME, "Allowing for other candidates and look-alikes", "muted", span=5)], rest)
         self._add(
-            [Cell(NAME, f"All together: {model_view(detail.row)} likely to be a match", bold=True, span=5)], total=True
+            [Cell(NAME, f"All together: {model_view(detail.row)} likely to be a match", look="bold", span=5)],
+            total=True,
         )
 
     def _add(
@@ -153,7 +156,7 @@ class PairSheet:
         texts = [
             MarkedText(
                 cell.text,
-                self._bold if cell.bold else self._font,
+                self._fonts[cell.look],
                 max(self._edges[cell.column + cell.span] - self._edges[cell.column] - GUTTER, GUTTER),
                 cell.ink,
                 cell.marks,
@@ -168,6 +171,13 @@ class PairSheet:
         self.height = bottom
 
 
+def _fonts(plain: QFont, value_scale: float) -> dict[str, QFont]:
+    bold, value = QFont(plain), QFont(plain)
+    bold.setWeight(QFont.Weight.DemiBold)
+    value.setPointSizeF(plain.pointSizeF() * value_scale)
+    return {"plain": plain, "bold": bold, "value": value}
+
+
 def _has_values(field: FieldRow) -> bool:
     return bool(field.left.strip() or field.right.strip())
 
@@ -180,7 +190,7 @@ def _marks(field: FieldRow, left: str, right: str) -> Sequence[Sequence[Span]]:
 
 
 def _value(column: int, text: str, marks: Sequence[Span]) -> Cell:
-    return Cell(column, text, marks=marks) if text else Cell(column, "—", "faint")
+    return Cell(column, text, marks=marks, look="value") if text else Cell(column, "—", "faint")
 
 
 def _shortened(text: str) -> str:

@@ -91,6 +91,7 @@ class Table(QTableWidget):
 
     def stretch(self, *columns: int) -> None:
         """These columns share the width that the others leave."""
+        self.horizontalHeader().setStretchLastSection(False)
         for column in columns:
             self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 

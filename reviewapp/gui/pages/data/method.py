@@ -79,6 +79,8 @@ class MethodEditor(QWidget):
         settings = self._workspace.settings
         self._field_names = [field.name for field in fields]
         self.link_type.set_value(settings.link_type)
+        if self._workspace.scoring and settings.link_type is None and not self._workspace.one_file:
+            self.link_type.setItemText(0, f"{AUTOMATIC} (last used: {self._workspace.link_type})")
         self.combination.set_value(settings.combination)
         self.learned.setChecked(settings.learned_distance)
         self.automatic.setChecked(settings.automatic_blocking)

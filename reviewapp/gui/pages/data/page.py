@@ -1,5 +1,6 @@
 """The Data page: a look at the files, the proposed comparison, and one button that accepts it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -28,11 +29,16 @@ PURPOSE = "The columns have been paired for you. Change anything that looks wron
 
 
 class FileCard(Card):
-    def __init__(self, which: SideName) -> None:
+    def __init__(self, which: SideName, read_again: Callable[[], object]) -> None:
         self.which = which
         self.name, self.summary = ElidedLabel(role="heading"), ElidedLabel()
         self.preview = Table(f"First records on the {which}")
-        super().__init__("", column(self.name, self.summary, gap=0), (self.preview, 1), margin=10)
+        super().__init__(
+            "",
+            column(row((self.name, 1), button("Read again…", read_again, "quiet")), self.summary, gap=0),
+            (self.preview, 1),
+            margin=10,
+        )
 
     def show_side(self, workspace: Workspace) -> None:
         side = workspace.side(self.which)
@@ -51,7 +57,8 @@ class DataPage(Page):
         self._described: object = None
         self.notice = Banner("Notice")
         self.match_button = button("Find matches", self._match, "primary")
-        self.files = [FileCard("left")] if desk.workspace.one_file else [FileCard("left"), FileCard("right")]
+        sides: list[SideName] = ["left"] if desk.workspace.one_file else ["left", "right"]
+        self.files = [FileCard(which, partial(desk.go_to, "Refresh")) for which in sides]
         self.fields = Table("Fields to compare", empty="Looking at the columns…")
         self.fields.on_activate(self._edit_field)
         self.findings = column(paragraph("Checking the values…"), STRETCH, gap=6)

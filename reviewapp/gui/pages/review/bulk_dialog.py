@@ -59,6 +59,7 @@ class BulkDialog(Dialog):
         if wrong := round(plan.expected_wrong):
             sentences.append(f"The model expects about {wrong:,} of these answers to be wrong.")
         self.summary.say(" ".join(sentences), "warning" if wrong else "info")
+        self.make_room()
         self.accept_button.setText(f"Decide {counted(len(plan), 'pair')}")
         self.accept_button.setEnabled(len(plan) > 0)
 

@@ -1,7 +1,6 @@
 """The Review page, where a clerk spends the day. It passes each key to `workflow.review` and shows what follows."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QShortcut, QShowEvent
@@ -23,7 +22,7 @@ from reviewapp.gui.wording import VERDICTS
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow.conflicts import Conflict, standing_conflicts
 from reviewapp.workflow.pace import ReviewProgress
-from reviewapp.workflow.pair_detail import FieldRow, PairDetail, pair_detail, reveal
+from reviewapp.workflow.pair_detail import PairDetail, pair_detail
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.team_merging import packet_statuses
 from reviewapp.workflow.wording import counted
@@ -37,7 +36,6 @@ class ReviewPage(Page):
         self.detail: PairDetail | None = None
         self.hide_scores = preferences.HIDE_SCORES.get()
         self._conflicts: list[Conflict] = []
-        self._revealed: dict[str, FieldRow] = {}
         self.list = PairList(desk)
         self.progress = ProgressStrip(self.review, self._set_order)
         self.notice = Banner("Notice")
@@ -56,7 +54,6 @@ class ReviewPage(Page):
         self.setFocusProxy(self.card.view)
 
         self.list.went.connect(desk.changed)
-        self.card.view.reveal_wanted.connect(self._reveal)
         self.related.picked.connect(self._pick)
         self.related.opened.connect(self._open)
         self.related.none_wanted.connect(self._none_of_these)
@@ -66,26 +63,19 @@ class ReviewPage(Page):
 
     def refresh(self) -> None:
         pair, before = self.review.current, self.detail
-        self.detail = pair_detail(self.desk.workspace, pair) if pair else None
-        if not (before and before.row.pair == pair):
-            self._revealed = {}
-        self._states.setCurrentWidget(self._work if pair else self.finished)
-        progress = self.progress.refresh()
-        if self.detail:
-            self.card.show_pair(self._with_revealed(self.detail), self.hide_scores)
-            self.related.show_around(self.detail.row, self.hide_scores)
+        self.detail = detail = pair_detail(self.desk.workspace, pair) if pair else None
+        self._states.setCurrentWidget(self._work if detail else self.finished)
+        if detail:
             # A retrain that lands while a note is being typed must leave it be.
-            if not before or (before.row.pair, before.decision) != (pair, self.detail.decision):
-                self.answers.show_remarks(self.detail.decision)
-        else:
+            if not before or (before.row.pair, before.decision) != (pair, detail.decision):
+                self.answers.show_remarks(detail.decision)
+            self.card.show_pair(detail, self.hide_scores)
+            self.related.show_around(detail.row, self.hide_scores)
+        progress = self.progress.refresh()
+        if not detail:
             self._show_finished(progress)
         self._show_notice(progress)
-        following = self.review.is_following
-        self.list.hide_scores = self.hide_scores
-        # A pair's place in the list would give its score away.
-        self.list.refresh(
-            pair if following or not self.hide_scores else None, following or self.review.order is Order.CLEAR
-        )
+        self.list.refresh(pair, self.hide_scores)
 
     def handlers(self) -> Handlers:
         always: Handlers = {
@@ -108,7 +98,7 @@ class ReviewPage(Page):
             Command.COPY: self.card.view.copy,
         }
         if self.detail and any(each.masked for each in (*self.detail.fields, *self.detail.others)):
-            on_a_pair[Command.REVEAL] = self._reveal
+            on_a_pair[Command.REVEAL] = self.card.reveal
         return {**always, **on_a_pair, **self.answers.handlers} if self.detail else always
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -152,20 +142,6 @@ class ReviewPage(Page):
         self.answers.show_remarks(self.detail.decision if self.detail else None)
         self.desk.say(f"{done}  {Command.UNDO.key_text} undoes it.")
         self.desk.answered()
-
-    def _reveal(self, name: str | None = None) -> None:
-        assert self.detail is not None
-        shown = reveal(self.desk.workspace, self.detail.row.pair, None if name is None else [name])
-        self._revealed |= {each.name: each for each in (*shown.fields, *shown.others) if not each.masked}
-        self.desk.say("Revealed. Each look behind a mask is logged.")
-        self.refresh()
-
-    def _with_revealed(self, detail: PairDetail) -> PairDetail:
-        def shown(row: FieldRow) -> FieldRow:
-            seen = self._revealed.get(row.name)
-            return replace(row, left=seen.left, right=seen.right, masked=False) if seen else row
-
-        return replace(detail, fields=tuple(map(shown, detail.fields)), others=tuple(map(shown, detail.others)))
 
     def _skip(self) -> None:
         self.review.skip()

@@ -17,6 +17,7 @@ from reviewapp.gui.widgets.long_list import Item, LongList
 from reviewapp.gui.wording import VERDICTS, standing
 from reviewapp.matching.zones import Zone
 from reviewapp.workflow import linking, ranked_list, showing
+from reviewapp.workflow.queue import Order
 from reviewapp.workflow.ranked_list import Query
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
@@ -46,7 +47,7 @@ class PairList(QFrame):
         self._desk = desk
         self.query = Query(zone=None if desk.workspace.is_packet else Zone.POSSIBLE)
         self.indexes = np.empty(0, np.intp)
-        self.hide_scores = False
+        self._hide_scores = False
         self._current: Pair | None = None
         self._listed_for: np.ndarray | None = None  # the zones, which are new after a retrain or a moved threshold
         self.zones = {zone: button("", partial(self._ask, zone=zone), "segment") for zone in ZONE_NAMES}
@@ -73,13 +74,15 @@ class PairList(QFrame):
         controls = row((self.sort, 1), self.filter_button, gap=4)
         self.setLayout(column(zone_bar, self.search, controls, (self.items, 1), footer, gap=6, margin=8))
 
-    def refresh(self, current: Pair | None, scroll: bool) -> None:
-        workspace = self._desk.workspace
+    def refresh(self, current: Pair | None, hide_scores: bool) -> None:
+        workspace, review = self._desk.workspace, self._desk.review
+        self._hide_scores = hide_scores
         if self._listed_for is not workspace.zones or self.query.verdict:
             self._select()
         self.items.fetch_again()
-        self._current = current
-        self._highlight(scroll)
+        # A pair's place in the list would give its score away.
+        self._current = None if hide_scores and not review.is_following else current
+        self._highlight(scroll=review.is_following or review.order is Order.CLEAR)
 
     def next_zone(self) -> None:
         zones = list(ZONE_NAMES)
@@ -145,7 +148,7 @@ class PairList(QFrame):
             Item(
                 pair.left_text,
                 pair.right_text,
-                standing(pair, self.hide_scores),
+                standing(pair, self._hide_scores),
                 VERDICTS[pair.verdict][1] if pair.verdict else None,
             )
             for pair in showing.scored_rows(workspace, self.indexes[start:stop])
