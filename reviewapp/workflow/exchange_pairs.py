@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from reviewapp.errors import InputError
 from reviewapp.store.sides import Side
+from reviewapp.tables.as_text import table_text
 from reviewapp.tables.reading import from_frame, read_table
 from reviewapp.workflow.creating import Data
 from reviewapp.workflow.workspace import Workspace
@@ -49,15 +50,21 @@ class ImportSummary:
 
 
 def read_pairs(data: Data) -> tuple[pa.Table, str]:
-    """The table and its name. A folder is read as Spark writes one: a table in files named part-*."""
+    """The table and its name. A folder is read as Spark writes one: a table in Parquet parts."""
     if not isinstance(data, str | Path):
         return from_frame(data).data, "the table"
     path = Path(data)
-    parts = sorted(path.glob("part-*")) if path.is_dir() else []
-    tables = [read_table(part).data for part in parts or [path]]
-    if any(table.column_names != tables[0].column_names for table in tables):
-        raise InputError(f"The parts in {path.name} do not all have the same columns.")
-    return pa.concat_tables(tables), path.name
+    if not path.is_dir():
+        return read_table(path).data, path.name
+    import pyarrow.parquet
+
+    try:
+        table = pyarrow.parquet.read_table(path.absolute())
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{path.name} is a folder, but not one of Parquet files with the same columns.") from None
+    if not len(table):
+        raise InputError(f"{path.name} holds no pairs.")
+    return table_text(table), path.name
 
 
 def find_column(table: pa.Table, name: str, wanted: str | None, usual: tuple[str, ...], others: list[str]) -> str:

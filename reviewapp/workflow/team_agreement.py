@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
+from scipy.special import gammaln
 
 from reviewapp.workflow.ledger import KeyPair
 
@@ -115,9 +116,12 @@ def _concerns(name: str, own: Comparisons, everyone: Comparisons, speeds: dict[s
 
 def _p_value(own: Comparisons, everyone: Comparisons) -> float:
     """Fisher's exact test, one-sided, of the comparisons with this reviewer against those without."""
-    from scipy.stats import hypergeom
+    total, disagreements, drawn = everyone.total() // 2, _disagreements(everyone) // 2, own.total()
+    as_many_or_more = np.arange(_disagreements(own), min(disagreements, drawn) + 1)
+    # The hypergeometric tail, written out: importing scipy.stats would stall the window for a second.
+    ways = _log_choose(disagreements, as_many_or_more) + _log_choose(total - disagreements, drawn - as_many_or_more)
+    return float(np.exp(ways - _log_choose(total, np.array(drawn))).sum())
 
-    if not own:
-        return 1.0
-    total, disagreements = everyone.total() // 2, _disagreements(everyone) // 2
-    return float(hypergeom.sf(_disagreements(own) - 1, total, disagreements, own.total()))
+
+def _log_choose(count: int, chosen: np.ndarray) -> np.ndarray:
+    return gammaln(count + 1) - gammaln(chosen + 1) - gammaln(count - chosen + 1)

@@ -38,7 +38,7 @@ def write_sources(folder, one_file):
         table.to_csv(folder / f"{name}.csv", index=False)
     # Without its id, a record that has a twin in these columns cannot be found again.
     everyone = pd.concat(tables.values()).set_index("id")
-    twins = set(everyone.index[everyone.map(str.lower).duplicated(keep=False)])
+    twins = set(everyone.index[everyone.map(str.lower).replace(r"\W", "", regex=True).duplicated(keep=False)])
     return [folder / f"{name}.csv" for name in tables], sorted(pair for pair in sample.truth if twins.isdisjoint(pair))
 
 
@@ -92,11 +92,13 @@ def checks(folder, one_file, splink, dedupe):
 
 def has_splinks_weights(project, folder):
     theirs = pd.read_parquet(folder / "predictions.parquet")
-    ours = {frozenset(row[:2]): row.weight for row in project.pairs().itertuples(index=False)}
-    found = [ours.get(frozenset(pair), np.nan) for pair in zip(theirs.id_l, theirs.id_r, strict=True)]
+    ours = {frozenset(row[:2]): place for place, row in enumerate(project.pairs().itertuples(index=False))}
+    at = [ours[frozenset(pair)] for pair in zip(theirs.id_l, theirs.id_r, strict=True)]
     if project.workspace.one_file:  # there the weights also count the support of a pair's cluster
-        return not np.isnan(found).any()
-    return len(ours) == len(theirs) and np.allclose(found, theirs.match_weight, atol=1e-3)
+        return len(ours) == len(at)
+    scores = project.workspace.scores.take(at)
+    unflagged = scores.flags == 0  # likely relatives are held back for review
+    return len(ours) == len(at) and np.allclose(scores.weight[unflagged], theirs.match_weight[unflagged], atol=1e-3)
 
 
 def main():

@@ -144,7 +144,9 @@ def test_splinks_predictions_are_reviewed_and_retrained_on(matched, sample, tmp_
     )
     (tmp_path / "spark").mkdir()
     predictions[:50].to_parquet(tmp_path / "spark" / "part-0.parquet")
-    predictions[50:].to_parquet(tmp_path / "spark" / "part-1.parquet", index=False)
+    predictions[50:].to_parquet(tmp_path / "spark" / "part-1.parquet")
+    predictions[:0].to_parquet(tmp_path / "spark" / "part-2.parquet")
+    (tmp_path / "spark" / "_SUCCESS").touch()
 
     assert project.exchange.import_scores(tmp_path / "spark").imported == 120
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import fisher_exact
 from sklearn.metrics import cohen_kappa_score
 
 from reviewapp.workflow.team_agreement import Opinion, team_figures
@@ -40,6 +41,17 @@ def test_speed_is_not_swayed_by_a_break_or_by_bulk_answers():
     figures = team_figures([Opinion(pair, "a", True, time) for pair, time in enumerate(times)], {})
 
     assert figures.reviewers[0].seconds_per_pair == 4
+
+
+@pytest.mark.parametrize("slips", range(8))
+def test_standing_out_is_fishers_exact_test(slips):
+    truth = [True] * 30
+    careless = [pair >= slips for pair in range(30)]
+
+    figures = team_figures(answers("a", truth) + answers("b", truth) + answers("c", careless), {})
+
+    expected = fisher_exact([[2 * slips, 60 - 2 * slips], [0, 30]], alternative="greater").pvalue < 0.05 / 3
+    assert bool(figures.reviewers[2].concerns) == expected
 
 
 def test_only_the_careless_reviewer_stands_out():
