@@ -1,6 +1,7 @@
 """Typed values as a person would have typed them: 5 and not 5.0, a date without midnight, missing as blank."""
 
 import json
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from math import isnan
@@ -39,6 +40,10 @@ def _positional(number: str) -> str:
     return number.removesuffix(".0")
 
 
+def cells_text(values: Sequence[object]) -> pa.Array:
+    return pa.array(values if set(map(type, values)) == {str} else map(cell_text, values), pa.string())
+
+
 def column_text(column: pa.ChunkedArray | pa.Array) -> pa.ChunkedArray | pa.Array:
     """What `cell_text` gives for each value, without a Python loop for the common types."""
     kind = column.type
@@ -54,7 +59,7 @@ def column_text(column: pa.ChunkedArray | pa.Array) -> pa.ChunkedArray | pa.Arra
     elif kind in (pa.string(), pa.large_string(), pa.string_view()) or types.is_integer(kind) or types.is_date(kind):
         text = column.cast(pa.string())
     else:
-        text = pa.array(map(cell_text, column.to_pylist()), pa.string())
+        text = cells_text(column.to_pylist())
     return text.fill_null("") if text.null_count else text
 
 

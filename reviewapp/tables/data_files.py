@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from reviewapp.errors import InputError
-from reviewapp.tables.as_text import cell_text, table_text
+from reviewapp.tables.as_text import cell_text, cells_text, table_text
 from reviewapp.tables.decoding import decode, split_lines
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
 
@@ -86,9 +86,9 @@ def read_sqlite(path: Path, options: ReadOptions) -> Table:
             cursor = database.execute(f"SELECT * FROM {quote_name(chosen)}")
             header = [column[0] for column in cursor.description]
             chunks: list[list[pa.Array]] = [[] for _ in header]
-            while rows := cursor.fetchmany(50_000):
+            while rows := cursor.fetchmany(5_000):
                 for column, values in zip(chunks, zip(*rows, strict=True), strict=True):
-                    column.append(pa.array(map(cell_text, values), pa.string()))
+                    column.append(cells_text(values))
                 check_shape(sum(map(len, chunks[0])), len(header))
     except sqlite3.Error as error:
         raise InputError(f"It is damaged, in use, or not a SQLite database ({error.sqlite_errorname}).") from None
@@ -117,5 +117,5 @@ def read_statistics(path: Path, options: ReadOptions) -> Table:
     data = {}
     for name, values in columns.items():
         labels = about.variable_value_labels.get(name, {})
-        data[name] = pa.array((cell_text(labels.get(value, value)) for value in values), pa.string())
+        data[name] = cells_text([labels.get(value, value) for value in values])
     return Table(pa.table(data), Detected(file_format, options.encoding or about.file_encoding))

@@ -1,7 +1,7 @@
 """Reading CSV and its kin.
 
-Arrow reads a regular file. It cannot pad a short row or name a line, and it lets an unclosed quote swallow
-the records after it, so any other file goes through the standard library's slower, strict reader.
+Arrow does the reading. It cannot pad a short row or name a line, and it lets an unclosed quotation mark swallow
+the records after it, so whatever it cannot be trusted with goes through the standard library's slower reader.
 """
 
 import csv
@@ -13,7 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -26,7 +28,7 @@ from reviewapp.tables.table import MAX_CELL_BYTES, SEPARATORS, Detected, Format,
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_BATCH_ROWS = 50_000
+_BATCH_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,7 @@ class _Dialect:
     spaced: bool = False  # a space follows every separator
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     line: int = 1
     offset: int = 0  # in characters
 
@@ -141,13 +142,15 @@ def _rows(text: str, start: _Place, dialect: _Dialect, strict: bool) -> Iterator
 def _read_body(text: str, start: _Place, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
     check_shape(text.count("\n", start.offset) - 1, width)
     if not dialect.spaced:
-        with suppress(pa.ArrowInvalid):
+        # On any fault, the slower reader goes through the whole file to name the line.
+        with suppress(pa.ArrowInvalid, InputError):
             encoded = pa.py_buffer(text.encode()).slice(len(text[: start.offset].encode()))
             if not dialect.quote or dialect.quote not in text or _quotes_are_closed(encoded, dialect):
-                return _read_regular(encoded, dialect, width)
-    rows = _padded_rows(text, start, dialect, width)
-    batches = [layout.to_columns(batch, width) for batch in iter(lambda: list(islice(rows, _BATCH_ROWS)), [])]
-    return [pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)]
+                # Some programs end every record, but not the header, with a separator.
+                columns = _read_quickly(encoded, dialect, max(width, _regularity(text, start, dialect)[1]))
+                if not any(pc.max(pc.binary_length(extra)).as_py() for extra in columns[width:]):
+                    return columns[:width]
+    return _read_slowly(text, start, dialect, width)
 
 
 def _quotes_are_closed(encoded: pa.Buffer, dialect: _Dialect) -> bool:
@@ -158,19 +161,40 @@ def _quotes_are_closed(encoded: pa.Buffer, dialect: _Dialect) -> bool:
     return pc.match_substring_regex(whole, f"\\A{value}(?:[{ends}]{value})*\\z")[0].as_py()
 
 
-def _read_regular(encoded: pa.Buffer, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+def _read_quickly(encoded: pa.Buffer, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+    ragged: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
     names = [str(index) for index in range(width)]
-    return pyarrow.csv.read_csv(
+    regular = pyarrow.csv.read_csv(
         encoded,
-        pyarrow.csv.ReadOptions(column_names=names, block_size=16 << 20),
+        # Arrow numbers the rows only when it reads on one thread.
+        pyarrow.csv.ReadOptions(column_names=names, block_size=16 << 20, use_threads=False),
         pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,
             quote_char=dialect.quote or False,
             newlines_in_values=True,
             ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    ).columns
+    )
+    if not ragged:
+        return regular.columns
+    padded = pa.table(_read_slowly("\n".join(ragged.values()), _Place(), dialect, width), names)
+    is_ragged = np.zeros(regular.num_rows + len(ragged), bool)
+    is_ragged[list(ragged)] = True
+    place = np.where(is_ragged, regular.num_rows + np.cumsum(is_ragged), np.cumsum(~is_ragged)) - 1
+    return pa.concat_tables([regular, padded]).take(place).columns
+
+
+def _read_slowly(text: str, start: _Place, dialect: _Dialect, width: int) -> list[pa.ChunkedArray]:
+    rows = _padded_rows(text, start, dialect, width)
+    batches = [layout.to_columns(batch, width) for batch in iter(lambda: list(islice(rows, _BATCH_ROWS)), [])]
+    return [pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)]
 
 
 def _padded_rows(text: str, start: _Place, dialect: _Dialect, width: int) -> Iterator[list[str]]:

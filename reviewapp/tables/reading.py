@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from reviewapp.errors import InputError
 from reviewapp.tables import data_files
-from reviewapp.tables.as_text import cell_text, column_text
+from reviewapp.tables.as_text import cells_text, column_text
 from reviewapp.tables.delimited import read_delimited
 from reviewapp.tables.fixed_width import read_fixed_width
 from reviewapp.tables.layout import unique_names
@@ -143,4 +143,4 @@ def _series_text(series: "pd.Series") -> pa.ChunkedArray | pa.Array:
     if series.dtype.kind in "biufM" or series.dtype == "str":
         return column_text(pa.array(series, from_pandas=True))
     # Arrow would coerce or refuse a column of mixed objects.
-    return pa.array(map(cell_text, series.astype(object).where(series.notna(), None)), pa.string())
+    return cells_text(series.astype(object).where(series.notna(), None).tolist())

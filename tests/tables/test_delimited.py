@@ -1,4 +1,9 @@
+import csv
+import io
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from reviewapp.errors import InputError
 from reviewapp.tables import table as limits
@@ -154,6 +159,26 @@ def test_a_broken_file_gets_a_message_that_names_the_cause(read, content, messag
 def test_a_bad_override_is_explained(read, options, message):
     with pytest.raises(InputError, match=message):
         read(CLEAN, **options)
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.sampled_from(["a", "é", ",", "\n", "\r\n", "\r", '"', '""', '"x,\ny"', "a,b,c\n"]), max_size=14).map(
+        "".join
+    )
+)
+def test_any_text_gives_the_rows_of_a_strict_reader_or_a_message(read, body):
+    content = "h,i,j\n1,2,3\n" + body
+    try:
+        rows = list(csv.reader(io.StringIO(content, newline=""), strict=True))[1:]
+    except csv.Error:
+        rows = None
+    if rows is None or any(cell.strip() for row in rows for cell in row[3:]):
+        with pytest.raises(InputError, match="Line"):
+            read(content, separator=",", header_row=1)
+    else:
+        found = [list(row.values()) for row in read(content, separator=",", header_row=1).data.to_pylist()]
+        assert found == [[*row, "", ""][:3] for row in rows if "".join(row).strip()]
 
 
 def test_the_limits_are_stated_when_passed(read, monkeypatch):

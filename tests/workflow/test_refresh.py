@@ -170,6 +170,7 @@ def test_a_new_duplicate_joins_its_entity_which_keeps_its_id(tmp_path, left):
         project.export(tmp_path / "out.parquet", "entities")
         return pd.read_parquet(tmp_path / "out.parquet").set_index("id").entity_id
 
+    left = pd.concat([left, left.tail(60).assign(id=lambda copies: copies.id + "b")], ignore_index=True)
     with Project.create(tmp_path / "p.review", left, id_column="id") as project:
         project.match()
         before = entities()

@@ -33,8 +33,8 @@ def _confirm(parent: QWidget, desk: Desk, record_id: str, side: SideName) -> Non
     values = Table("The record", ["Column", "Value"], "A refresh removed this record. Only its history is left.")
     if extent.rows:
         source = desk.workspace.side(side)
-        record = source.values(source.number_of(record_id))
-        values.set_rows((name, "; ".join(record[name])) for name in visible_columns(desk.workspace, side))
+        record, shown = source.values(source.number_of(record_id)), visible_columns(desk.workspace, side)
+        values.set_rows((name, "; ".join(each)) for name, each in record.items() if name in shown)
 
     def done(erased: Erasure) -> None:
         desk.reload(partial(dialogs.tell, parent, "Erased", erased.describe()))
