@@ -46,6 +46,8 @@ class Command(Enum):
     SPLIT = Entry("Records", "Split off from the group", ("X",), starts_group=True)
     MOVE = Entry("Records", "Move to another group", ("V",))
     MERGE = Entry("Records", "Merge with another group", ("M",))
+    MARK_NAME = Entry("Records", "Mark the selection as a name", ("W",), starts_group=True)
+    NOT_A_NAME = Entry("Records", "Not a name", ("D",))
     REVEAL = Entry("Records", "Reveal masked values", ("E",), starts_group=True)
     COPY = Entry("Records", "Copy the pair", ("Ctrl+Shift+C",))
 

@@ -33,13 +33,12 @@ class Desk(QObject):
         self.jobs = jobs
         self.review = Review(workspace)
         self._scorings = 0  # asked for, and not yet on screen
-        self._closed = False
+        self._closed = self._held = False
         self._answers = workspace.answers
         self._unlearned = scoring.untrained_answers(workspace) if workspace.scoring else 0
         self._reader = ThreadPoolExecutor(1)
         self._read.connect(self._on_read, Qt.ConnectionType.QueuedConnection)
-        self._indexed = self._reader.submit(related.prepare_search, workspace)
-        self._indexed.add_done_callback(lambda _: self.indexed.emit())
+        self._index()
 
     def close(self) -> None:
         self._closed = True
@@ -63,6 +62,11 @@ class Desk(QObject):
 
     def set_learning(self, on: bool) -> None:
         self.workspace.database.set_fact(_LEARNING, on)
+
+    def hold_learning(self, held: bool) -> None:
+        was_held, self._held = self._held, held
+        if was_held:
+            self._learn_if_due()
 
     def say(self, text: str) -> None:
         self.said.emit(text)
@@ -97,12 +101,20 @@ class Desk(QObject):
         self.set_learning(False)
         self._score("Going back to an earlier model", scoring.restore, run_number)
 
+    def change_records(self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None) -> None:
+        """Run a job that rewrites the records and scores them again, and show the result."""
+        self._score(title, function, *arguments, then=then, blocking=True)
+
     def reload(self, then: Then = None) -> None:
         """Catch up with what another process wrote. The scores are read on a thread; the pair on screen stays."""
         self._read_scores(partial(self._take_in, then))
 
+    def _index(self) -> None:
+        self._indexed = self._reader.submit(related.prepare_search, self.workspace)
+        self._indexed.add_done_callback(lambda _: self.indexed.emit())
+
     def _learn_if_due(self) -> None:
-        if self._unlearned >= ANSWERS_PER_RETRAIN and not self.is_scoring and self.learning:
+        if self._unlearned >= ANSWERS_PER_RETRAIN and not (self.is_scoring or self._held) and self.learning:
             self.rescore()
 
     def _score(
@@ -115,6 +127,8 @@ class Desk(QObject):
 
         def failed(error: Exception) -> None:
             self._scorings -= 1
+            if blocking:  # the records may have changed before the job stopped
+                self.reload()
             self.jobs.failed.emit(error)
 
         self._unlearned = 0
@@ -131,7 +145,10 @@ class Desk(QObject):
             arrive(read)
 
     def _take_in(self, then: Then, read: Future[Scoring | None]) -> None:
+        generation = self.workspace.generation
         self.workspace.sync(read.result())
+        if self.workspace.generation != generation:
+            self._index()
         self.changed.emit()
         if then:
             then()

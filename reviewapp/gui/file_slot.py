@@ -36,12 +36,14 @@ class FileSlot(QFrame):
         self.problem = Banner("Problem with the file")
         self.preview = Table(f"First records of the {title.lower()}", empty="")
         self.id_column = Choice(f"Id column of the {title.lower()}")
+        options = button("Reading options…", self._ask_options, "quiet")
+        self.table_choices = holder(row(label("Ids"), self.id_column, STRETCH, options))
         chosen = column(
             row((self._name, 1), button("Remove", self.clear, "quiet")),
             self._summary,
             self.problem,
             (self.preview, 1),
-            row(label("Ids"), self.id_column, STRETCH, button("Reading options…", self._ask_options, "quiet")),
+            self.table_choices,
             gap=4,
             margin=12,
         )

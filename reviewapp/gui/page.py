@@ -10,6 +10,8 @@ from reviewapp.gui.widgets.layouts import PAGE_MARGIN, Item, column
 class Page(QWidget):
     """Built when first visited. It shows the workflow's state and passes on what the user does; it decides nothing."""
 
+    holds_learning = False  # whether automatic retrains wait until the page is left
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk

@@ -69,6 +69,7 @@ class ProjectView(QWidget):
             self._stack.addWidget(self._built[title][1])
         self.entry = self.entries[title]
         self.tabs[title].setChecked(True)
+        self.desk.hold_learning(self.page.holds_learning)
         self._refresh()
         self._stack.setCurrentWidget(self._built[title][1])
         self.page.setFocus()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QWidget
 
 from reviewapp.gui import new_project, preferences, theme
+from reviewapp.gui.documents_slot import FirstSlot, split_documents
 from reviewapp.gui.file_slot import FileSlot
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.widgets import dialogs
@@ -30,7 +31,7 @@ class StartPage(QWidget):
         self._jobs, self._open_project = jobs, open_project
         self._chosen_path: Path | None = None
         self._recent_paths: list[Path] = []
-        self.left = FileSlot(jobs, "First file", "Drop a CSV, Excel or other table on this window.")
+        self.left = FirstSlot(jobs)
         self.right = FileSlot(jobs, "Second file", "Leave this empty to find duplicates in the first.")
         self.problem = Banner("Problem with the new project")
         self.where = ElidedLabel()
@@ -71,8 +72,13 @@ class StartPage(QWidget):
 
     def take(self, paths: list[Path]) -> None:
         """Dropped files: a project is opened; tables fill the free slots, and any more are stacked on the last."""
+        documents, tables = split_documents(paths)
         if paths[0].suffix == PROJECT_SUFFIX:
             self._open_project(paths[0])
+        elif documents:
+            if tables := tables or self.right.paths or ([] if self.left.holds_files else self.left.paths):
+                self.right.choose(tables)
+            self.left.choose_documents(documents)
         elif self.left.paths and len(paths) == 1:
             self.right.choose(paths)
         else:
@@ -99,7 +105,8 @@ class StartPage(QWidget):
         self.problem.say("")
         self.where.setText(f"Will be saved as {self._project_path()}" if slots else "")
         self.elsewhere.setVisible(bool(slots))
-        self.create_button.setText("Look for duplicates" if len(slots) == 1 else "Link these files")
+        tables = "Look for duplicates" if len(slots) == 1 else "Link these files"
+        self.create_button.setText("Find the names" if self.left.has_documents else tables)
         self.create_button.setEnabled(bool(slots) and all(slot.is_ready for slot in slots))
         if self.create_button.isEnabled():
             self.create_button.setFocus()
@@ -117,6 +124,7 @@ class StartPage(QWidget):
             new_project.create,
             self._project_path(),
             sources,
+            self.left.documents() if self.left.has_documents else None,
             done=self._created,
             failed=self._refused,
             blocking=True,

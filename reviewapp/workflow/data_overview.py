@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reviewapp.matching.pairing import column_uses
 from reviewapp.matching.settings import Field
 from reviewapp.store.sides import SideName
-from reviewapp.tables.findings import findings
+from reviewapp.tables.findings import Topic, findings
 from reviewapp.workflow.settings import DateQuestion, current_fields, date_questions
 from reviewapp.workflow.showing import visible_columns
 from reviewapp.workflow.workspace import Workspace
@@ -31,4 +31,5 @@ def data_overview(workspace: Workspace) -> DataOverview:
 def _findings(workspace: Workspace, which: SideName, fields: tuple[Field, ...]) -> list[str]:
     visible = visible_columns(workspace, which)
     found = findings(workspace.side(which).records.table, column_uses(fields, which))
-    return [each.text_with_examples if each.column in visible else each.text for each in found]
+    blanks_last = sorted(found, key=lambda each: each.topic is Topic.BLANKS)
+    return [each.text_with_examples if each.column in visible else each.text for each in blanks_last]

@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import compress
 
-from rapidfuzz.distance import OSA, Indel, Levenshtein
+from rapidfuzz.distance import OSA, Levenshtein
 from rapidfuzz.process import extractOne
 
 Span = tuple[int, int]  # start and end, in characters
 
-NEARLY_THE_SAME = 0.7  # similarity from which two words are shown as one word misspelt
+NEARLY_THE_SAME = 0.65  # similarity from which two words are shown as one word misspelt
 MOST_WORDS_ALIGNED = 200  # unmatched words a side; beyond it they are marked whole
 
 _MODEL_NUMBER = r"(?=[\w-]{0,20}\d)(?=[\w-]{0,20}[^\W\d])\w+(?:-\w+)+"  # one word, whatever its hyphens
 _SEPARATED = re.compile(_MODEL_NUMBER + r"|[^\s,;:/\\|()\[\]{}\"“”.'’\-–—]+")
-_BRIDGED = ("", " ", ", ", "-", "/", ".")  # between two marks, these are marked too, which is calmer to read
+_BRIDGED = ("", " ", ", ", "-", "/", ".", "'")  # between two marks, these are marked too, which is calmer to read
 _AMOUNT = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -59,12 +60,11 @@ def _are_digits_laid_out_alike(left: list[_Word], right: list[_Word]) -> bool:
 
 def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[set[int], set[int]]:
     """Order counts between digits: a swapped day and month is a difference."""
-    unequal = [
-        (one.places[place], other.places[place])
-        for one, other in zip(left, right, strict=True)
-        for place in range(len(one.text))
-        if one.text[place] != other.text[place]
-    ]
+    unequal: list[tuple[int, int]] = []
+    for one, other in zip(left, right, strict=True):
+        digits = list(zip(one.places, other.places, strict=True))
+        differing = list(compress(digits, map(str.__ne__, one.text, other.text)))
+        unequal += differing if 2 * len(differing) <= len(digits) else digits
     return {place for place, _ in unequal}, {place for _, place in unequal}
 
 
@@ -84,7 +84,7 @@ def _differing_places(left: list[_Word], right: list[_Word]) -> tuple[set[int], 
         return left_places, right_places
     unused = {place: word.text for place, word in enumerate(right)}
     for word in left:
-        best = extractOne(word.text, unused, scorer=_likeness, score_cutoff=NEARLY_THE_SAME)
+        best = extractOne(word.text, unused, scorer=OSA.normalized_similarity, score_cutoff=NEARLY_THE_SAME)
         if best is None:
             continue
         partner = right[best[2]]
@@ -93,11 +93,6 @@ def _differing_places(left: list[_Word], right: list[_Word]) -> tuple[set[int], 
             left_places -= set(word.places[block.a : block.a + block.size])
             right_places -= set(partner.places[block.b : block.b + block.size])
     return left_places, right_places
-
-
-def _likeness(one: str, other: str, **_: object) -> float:
-    # Indel is the kinder to an abbreviation, and OSA to swapped letters.
-    return max(Indel.normalized_similarity(one, other), OSA.normalized_similarity(one, other))
 
 
 def _places(words: list[_Word]) -> set[int]:

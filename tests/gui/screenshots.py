@@ -5,11 +5,13 @@ python -m tests.gui.screenshots
 
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import pyarrow as pa
 
 from reviewapp.gui import help, preferences
+from reviewapp.matching.results import Agreement
 from reviewapp.tables.writing import write_table
 from reviewapp.workflow import deciding, linking, related, scoring
 from reviewapp.workflow.creating import Source, create
@@ -29,13 +31,13 @@ def matched_project(path, *files):
 
 
 def telling_pair(workspace):
-    """The possible link that shows most: the fullest records, compared in the most ways, with others around them."""
+    """The possible link that shows most: full records that are near in several ways, with others around them."""
 
     def interest(pair):
         detail = pair_detail(workspace, pair)
-        filled = sum(bool(field.left and field.right) for field in detail.fields)
-        ways = len({field.agreement for field in detail.fields})
-        return filled + ways + 2 * bool(detail.warnings) + min(len(related.rivals(workspace, pair)), 3)
+        ways = Counter(field.agreement for field in detail.fields)
+        near = ways[Agreement.SAME] + 2 * ways[Agreement.SIMILAR]
+        return near + 2 * bool(detail.warnings) + min(len(related.rivals(workspace, pair)), 3)
 
     return max(deciding.pairs_at(workspace, linking.unreviewed(workspace)), key=interest)
 

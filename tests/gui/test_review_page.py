@@ -216,12 +216,12 @@ def test_a_retrain_moves_neither_the_pair_nor_a_half_typed_note_and_loses_no_ans
     first_run = workspace.scoring.run.number
     press(window, *["N"] * 20, "Ctrl+Z", "U")
     assert window.project.desk.is_scoring
-    pair = on_screen(window)
+    pair, rivals = on_screen(window), window.project.page.related.rivals.pairs
     press(window, "T")
     type_text(window, "half")
     settle(window)
     assert workspace.scoring.run.number > first_run
-    assert on_screen(window) == pair
+    assert (on_screen(window), window.project.page.related.rivals.pairs) == (pair, rivals)
     press(window, "Return", "N")
     spin()
     assert workspace.standing(pair).decision.note == "half"

@@ -108,8 +108,9 @@ def test_both_themes_are_readable_and_text_can_be_enlarged(window):
     assert len(surfaces) == 2
     view = named(window, "The two records")
     usual = view.sheet.height
-    press(window, "Ctrl+=", "Ctrl+=")
+    press(window, *["Ctrl+="] * 4)
     assert view.sheet.height > usual
+    assert window.project.page.width() == window.project.page.parentWidget().width()
     press(window, "Ctrl+0")
     assert view.sheet.height == usual
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QHideEvent, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
 from reviewapp.errors import InputError
@@ -12,7 +12,7 @@ from reviewapp.gui import preferences
 from reviewapp.gui.commands import Command, Handlers, command_button
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
-from reviewapp.gui.widgets.controls import ElidedLabel, label, line_edit
+from reviewapp.gui.widgets.controls import ElidedLabel, label, line_edit, on_typing_pause
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, splitter
 from reviewapp.gui.widgets.long_list import Item, LongList
 from reviewapp.gui.widgets.panels import Card, EmptyState
@@ -26,10 +26,13 @@ from reviewapp.workflow.workspace import Workspace
 
 
 class ClustersPage(Page):
+    holds_learning = True  # a retrain could change a group's members just as the reviewer confirms it
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.cluster: Cluster | None = None
         self._place = 0
+        self._subject: object = None
         self._targets: list[int] = []  # a record of each group in `self.others`
         self.groups = LongList("Groups, weakest first", "No duplicates were found.")
         self.groups.chosen.connect(lambda place: self._show(self._clusters[place]))
@@ -41,7 +44,7 @@ class ClustersPage(Page):
             "Other groups", ["Chance", "Records", "Id", "Record"], "No other record comes near this group."
         )
         self.search = line_edit("Find another group", "Find any record  ( / )")
-        self.search.textEdited.connect(self._show_others)
+        on_typing_pause(self.search, self._show_others)
         self.search.returnPressed.connect(self._focus_others)
         self.empty = EmptyState("clusters", "No duplicates yet", "Groups appear here as pairs are linked or confirmed.")
         self._states = QStackedWidget()
@@ -68,6 +71,9 @@ class ClustersPage(Page):
             place = self._place if self._place < len(clusters) - clusters.confirmed else 0
         self.groups.select(place if len(clusters) else None)
         self._show(clusters[place] if len(clusters) else None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._subject = None  # another page may mask a column
 
     def handlers(self) -> Handlers:
         if self.cluster is None:
@@ -115,7 +121,6 @@ class ClustersPage(Page):
         return items
 
     def _show(self, cluster: Cluster | None) -> None:
-        same = cluster and self.cluster and cluster.members == self.cluster.members
         self.cluster, self._place = cluster, self.groups.selected or 0
         if cluster is None:
             return
@@ -123,10 +128,11 @@ class ClustersPage(Page):
         self.question.setText(
             f"These {size:,} are confirmed as the same" if cluster.confirmed else f"Are these {size:,} all the same?"
         )
-        if not same:
+        if (subject := (self.desk.workspace.generation, cluster.members)) != self._subject:
+            self._subject = subject
             self.search.clear()
             _show_members(self.members, self.desk.workspace, cluster.members)
-            self._show_others()
+        self._show_others()
 
     def _show_others(self) -> None:
         workspace, cluster = self.desk.workspace, self._on_screen()

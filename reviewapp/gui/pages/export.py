@@ -17,8 +17,17 @@ from reviewapp.gui.widgets.layouts import STRETCH, form, holder, row, scrolling
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import Table
 from reviewapp.workflow import export
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.export import ExportSummary
-from reviewapp.workflow.export_options import DESCRIPTIONS, ExportKind, ExportOptions, MergeRule, Rows, Sides
+from reviewapp.workflow.export_options import (
+    DESCRIPTIONS,
+    DOCUMENT_KINDS,
+    ExportKind,
+    ExportOptions,
+    MergeRule,
+    Rows,
+    Sides,
+)
 from reviewapp.workflow.team_masking import masked_columns
 
 PREVIEW_ROWS = 30
@@ -41,7 +50,8 @@ class ExportPage(Page):
         self._columns = list(dict.fromkeys([*workspace.left.columns, *workspace.right.columns]))
         self.kinds = QListWidget()
         self.kinds.setAccessibleName("What to export")
-        self.kinds.addItems([title for title, _ in DESCRIPTIONS.values()])
+        self._kinds = [kind for kind in DESCRIPTIONS if kind not in DOCUMENT_KINDS or has_documents(workspace)]
+        self.kinds.addItems([DESCRIPTIONS[kind][0] for kind in self._kinds])
         self.kinds.setCurrentRow(0)
         self.meaning = paragraph()
         self._build_options()
@@ -115,7 +125,7 @@ class ExportPage(Page):
         self.best_guess = check_box("Let the model settle the possible links that nobody has reviewed")
 
     def _kind(self) -> ExportKind:
-        return list(DESCRIPTIONS)[self.kinds.currentRow()]
+        return self._kinds[self.kinds.currentRow()]
 
     def _ask_rules(self) -> None:
         options = {"As the other columns": None} | self._rules

@@ -4,7 +4,7 @@ from reviewapp.errors import InputError
 from reviewapp.gui.commands import Command, Handlers
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
-from reviewapp.gui.widgets.controls import ElidedLabel, button, check_box, line_edit
+from reviewapp.gui.widgets.controls import ElidedLabel, button, check_box, line_edit, on_typing_pause
 from reviewapp.gui.widgets.layouts import row
 from reviewapp.gui.widgets.panels import Card, page_heading
 from reviewapp.gui.widgets.table import Table
@@ -29,7 +29,7 @@ class HistoryPage(Page):
         self._start = 0
         self._rows: list[HistoryRow] = []
         self.search = line_edit("Search the history", "Search by id, reviewer, answer, reason or note  ( / )")
-        self.search.textChanged.connect(lambda: self._show_from(0))
+        on_typing_pause(self.search, lambda: self._show_from(0))
         self.replaced = check_box("Include answers that were changed or undone")
         self.replaced.toggled.connect(lambda: self._show_from(0))
         self.table = Table(

@@ -4,9 +4,11 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+
+TYPING_PAUSE_MS = 60
 
 LabelRole = Literal["", "title", "heading", "figure", "strong", "muted", "key"]
 ButtonRole = Literal["", "primary", "quiet", "segment", "good", "bad", "warning"]
@@ -37,6 +39,15 @@ def line_edit(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     widget = QLineEdit(text, placeholderText=placeholder)
     widget.setAccessibleName(name)
     return widget
+
+
+def on_typing_pause(edit: QLineEdit, callback: Callable[[], object]) -> None:
+    """Call back when the user stops typing for a moment, or at once on Enter."""
+    timer = QTimer(edit, singleShot=True, interval=TYPING_PAUSE_MS)
+    timer.timeout.connect(callback)
+    edit.textEdited.connect(lambda: timer.start())
+    edit.returnPressed.connect(timer.stop)
+    edit.returnPressed.connect(callback)
 
 
 def check_box(text: str, checked: bool = False) -> QCheckBox:

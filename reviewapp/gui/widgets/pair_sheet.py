@@ -106,7 +106,7 @@ class PairSheet:
         metrics = QFontMetricsF(self._fonts["plain"])
         longest = max((metrics.horizontalAdvance(each.name) for each in (*detail.fields, *detail.others)), default=0)
         name = min(longest + 2 * GUTTER, 0.15 * self.width)
-        words, chart = (0.0, 0.0) if blind else (0.16, 0.13) if wordy else (0.24, 0.16)
+        words, chart = (0.0, 0.0) if blind else (0.2, 0.12) if wordy else (0.28, 0.16)
         evidence = [0 if blind else metrics.height(), words * self.width, chart * self.width]
         value = (self.width - GUTTER - name - sum(evidence)) / 2
         return list(accumulate([GUTTER, name, value, value, *evidence]))
@@ -138,7 +138,7 @@ class PairSheet:
 
     def _add_total(self, detail: PairDetail) -> None:
         rest = (detail.row.weight or 0) - sum(self._weights)
-        self._add([Cell(NAME, "Allowing for other candidates and look-alikes", "muted", span=5)], rest)
+        self._add([Cell(NAME, "The records as a whole, and other candidates", "muted", span=5)], rest)
         self._add(
             [Cell(NAME, f"All together: {model_view(detail.row)} likely to be a match", look="bold", span=5)],
             total=True,

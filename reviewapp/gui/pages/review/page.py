@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShortcut, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from reviewapp.gui import preferences
 from reviewapp.gui.commands import Command, Handlers
@@ -28,6 +29,9 @@ from reviewapp.workflow.team_merging import packet_statuses
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
+FEW_FIELDS = 6
+NARROWEST_WITH_LIST = 60  # the window's width, in lines of text
+
 
 class ReviewPage(Page):
     def __init__(self, desk: Desk) -> None:
@@ -35,17 +39,18 @@ class ReviewPage(Page):
         self.review = desk.review
         self.detail: PairDetail | None = None
         self.hide_scores = preferences.HIDE_SCORES.get()
+        self._cramped = False
         self._conflicts: list[Conflict] = []
         self.list = PairList(desk)
         self.progress = ProgressStrip(self.review, self._set_order)
         self.notice = Banner("Notice")
         self.card = PairCard(desk, self._withdraw)
         self.answers = AnswerBar(self._answer, self._skip)
-        self.related = related.RelatedPanel(desk)
+        self.related = self._make_related()
         self.finished = EmptyState("done")
-        self._work: QSplitter = splitter(
-            (holder(column((self.card, 1), self.answers)), 74), (self.related, 26), vertical=True
-        )
+        share = 26 if len(desk.workspace.model.fields) > FEW_FIELDS else 34
+        question = holder(column((self.card, 1), self.answers))
+        self._work = splitter((question, 100 - share), (self.related, share), vertical=True)
         self._states = QStackedWidget()
         self._states.addWidget(self._work)
         self._states.addWidget(self.finished)
@@ -104,16 +109,36 @@ class ReviewPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         self._conflicts = standing_conflicts(self.desk.workspace)
         self._show_notice(self.review.progress())
+        self._fit_list()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._fit_list()
+
+    def _fit_list(self) -> None:
+        """With large text on a small screen, the list gives way to the pair."""
+        cramped = self.window().width() < NARROWEST_WITH_LIST * self.fontMetrics().height()
+        if cramped != self._cramped:
+            self._cramped = cramped
+            self.list.setHidden(cramped)
+            self.desk.say(f"{Command.LIST.key_text} shows or hides the list of pairs.")
+
+    def _make_related(self) -> related.RelatedPanel:
+        return related.RelatedPanel(self.desk)
+
+    def _also(self) -> list[int]:
+        """The other left records that an answer covers."""
+        return []
 
     def _answer(self, verdict: Answer) -> None:
         assert self.detail is not None
         pair = self.detail.row
-        conflict = self.review.answer(verdict, *self.answers.remarks())
+        conflict = self.review.answer(verdict, *self.answers.remarks(), also=self._also())
         self._after(conflict, f"{VERDICTS[verdict][0]}: {pair.left_id} and {pair.right_id}.")
 
     def _pick(self, pair: Pair) -> None:
         workspace = self.desk.workspace
-        conflict = self.review.pick(pair, *self.answers.remarks())
+        conflict = self.review.pick(pair, *self.answers.remarks(), also=self._also())
         self._after(
             conflict, f"{VERDICTS['match'][0]}: {workspace.left.id_of(pair[0])} and {workspace.right.id_of(pair[1])}."
         )

@@ -7,16 +7,20 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFrame
 
 from reviewapp.gui.desk import Desk
+from reviewapp.gui.pages.documents.mention_view import MentionView
 from reviewapp.gui.widgets.controls import ElidedLabel, button, label, restyle
 from reviewapp.gui.widgets.layouts import column, row
 from reviewapp.gui.widgets.pair_view import PairView
 from reviewapp.gui.widgets.panels import Banner
 from reviewapp.gui.wording import VERDICTS, ZONES, model_view
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.pair_detail import FieldRow, PairDetail, reveal
 
 
-def make_pair_view(desk: Desk) -> PairView:
+def make_pair_view(desk: Desk) -> PairView | MentionView:
     workspace = desk.workspace
+    if has_documents(workspace):
+        return MentionView(workspace)
     return PairView() if workspace.one_file else PairView(workspace.left.name, workspace.right.name)
 
 

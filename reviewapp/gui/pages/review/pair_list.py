@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame
 
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.pages.review.bulk_dialog import BulkDialog
 from reviewapp.gui.pages.review.filter_dialog import ask_filters, count_filters
-from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, line_edit
+from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, line_edit, on_typing_pause
 from reviewapp.gui.widgets.layouts import column, holder, row
 from reviewapp.gui.widgets.long_list import Item, LongList
 from reviewapp.gui.wording import VERDICTS, standing
@@ -22,7 +22,6 @@ from reviewapp.workflow.ranked_list import Query
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
-TYPING_PAUSE_MS = 60
 LONGEST_ROUTE = 5000  # pairs followed from one click, before the queue takes over again
 
 ZONE_NAMES = {Zone.LINK: "Links", Zone.POSSIBLE: "Possible", Zone.NONLINK: "Non-links", None: "All"}
@@ -59,9 +58,7 @@ class PairList(QFrame):
         zone_bar.setHidden(desk.workspace.is_packet)
         self.search = line_edit("Search the pairs", "Search  ( / )")
         self.search.setClearButtonEnabled(True)
-        typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        typing.timeout.connect(self._search)
-        self.search.textChanged.connect(lambda: typing.start())
+        on_typing_pause(self.search, self._search)
         self.search.returnPressed.connect(self._open_first_found)
         self.sort = Choice("Order of the list", SORTS)
         self.sort.on_choice(lambda: self._ask(sort=self.sort.value()[0], descending=self.sort.value()[1]))
@@ -113,7 +110,6 @@ class PairList(QFrame):
         self._ask(text=self.search.text(), zone=None if starting else self.query.zone)
 
     def _open_first_found(self) -> None:
-        self._search()
         self.items.select(None)
         self.items.step(0)
         self.items.setFocus()

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from reviewapp.gui.commands import Command, command_button
 from reviewapp.gui.desk import Desk
-from reviewapp.gui.pages.review.pair_list import TYPING_PAUSE_MS
-from reviewapp.gui.widgets.controls import Choice, button, line_edit, tip
+from reviewapp.gui.widgets.controls import Choice, button, line_edit, on_typing_pause, tip
 from reviewapp.gui.widgets.layouts import column, holder, row
 from reviewapp.gui.widgets.table import Table
 from reviewapp.gui.wording import standing
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import related
 from reviewapp.workflow.related import Neighbour
-from reviewapp.workflow.showing import PairRow
+from reviewapp.workflow.showing import PairRow, pair_rows
 from reviewapp.workflow.workspace import Pair
 
 RIVALS, HOUSEHOLD, SEARCH = range(3)
+SEARCH_HINT = "Look for a partner that was never proposed."
 PICK_KEYS = 9
 CLOSE = 0.05  # the chance from which a rival deserves a look
 
@@ -29,11 +29,12 @@ class CandidateTable(Table):
     """Pairs that share one record with the pair on screen. Each row shows the other record."""
 
     def __init__(self, name: str, empty: str, one_file: bool, numbered: bool) -> None:
-        super().__init__(name, ["Key"] * numbered + ["Chance", "Partner for", "Id", "Record"], empty)
+        super().__init__(name, ["Key"] * numbered + ["Chance", "Compared with", "Id", "Record"], empty)
         self._one_file, self._numbered = one_file, numbered
         self.pairs: list[Pair] = []
 
     def show_candidates(self, candidates: Sequence[PairRow], on_screen: Pair, hide_scores: bool) -> None:
+        selected = [self.pairs[place] for place in self.selected_rows()]
         self.pairs = [each.pair for each in candidates]
         rows, known_texts = [], []
         for place, each in enumerate(candidates, 1):
@@ -46,6 +47,8 @@ class CandidateTable(Table):
         self.set_rows(rows)
         for place, text in enumerate(known_texts):
             self.mark_differences(place, self.columnCount() - 1, text)
+            if self.pairs[place] in selected:
+                self.selectRow(place)
 
 
 class RelatedPanel(QFrame):
@@ -58,13 +61,14 @@ class RelatedPanel(QFrame):
         self.setProperty("role", "card")
         self._desk, self._hide_scores = desk, False
         self._row: PairRow | None = None
+        self._subject: tuple[int, Pair] | None = None
         self._neighbours: list[Neighbour] = []
         one_file = desk.workspace.one_file
         self.rivals = CandidateTable("Other candidates", "Neither record has another candidate.", one_file, True)
         self.household = Table(
             "Others at the same address", ["File", "Id", "Warning", "Record"], "Nobody else is at these addresses."
         )
-        self.found = CandidateTable("Records found", "Look for a partner that was never proposed.", one_file, False)
+        self.found = CandidateTable("Records found", SEARCH_HINT, one_file, False)
         self.search = line_edit("Find a record", "Type part of a name, an address or an id")
         self.side = Choice("Whose partner to find")
         self.tabs = QTabWidget()
@@ -79,12 +83,18 @@ class RelatedPanel(QFrame):
         self._connect()
 
     def show_around(self, pair_row: PairRow, hide_scores: bool) -> None:
-        if self._row is None or pair_row.pair != self._row.pair:
+        workspace = self._desk.workspace
+        if (subject := (workspace.generation, pair_row.pair)) != self._subject:
+            self._subject = subject
             self.search.clear()
+            self.found.empty_text = SEARCH_HINT
+            self.rivals.show_candidates([], pair_row.pair, hide_scores)
             self.found.show_candidates([], pair_row.pair, hide_scores)
             self.tabs.setCurrentIndex(RIVALS if self.tabs.currentIndex() == SEARCH else self.tabs.currentIndex())
         self._row, self._hide_scores = pair_row, hide_scores
-        rivals = related.rivals(self._desk.workspace, pair_row.pair)
+        # A retrain must not renumber the candidates under the reviewer's finger.
+        shown = self.rivals.pairs
+        rivals = pair_rows(workspace, shown) if shown else related.rivals(workspace, pair_row.pair)
         self.rivals.show_candidates(rivals, pair_row.pair, hide_scores)
         close = 0 if hide_scores else sum(not each.verdict and (each.probability or 0) >= CLOSE for each in rivals)
         self.tabs.setTabText(RIVALS, f"Other candidates ({_count(rivals)}{f', {close} close' * bool(close)})")
@@ -101,10 +111,8 @@ class RelatedPanel(QFrame):
         (self.search if tab == SEARCH else table).setFocus()
 
     def _connect(self) -> None:
-        typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        typing.timeout.connect(self._find)
-        self.search.textEdited.connect(lambda: typing.start())
-        self.search.returnPressed.connect(self._find_and_focus)
+        on_typing_pause(self.search, self._find)
+        self.search.returnPressed.connect(self._focus_found)
         self.side.on_choice(self._find)
         self.tabs.currentChanged.connect(self._on_tab)
         self._desk.indexed.connect(self._show_household)
@@ -120,13 +128,14 @@ class RelatedPanel(QFrame):
     def _on_tab(self, tab: int) -> None:
         if tab == SEARCH and self._row:
             self.side.set_options(
-                {f"Partner for {self._row.left_id}": "left"} | {f"Partner for {self._row.right_id} (second)": "right"}
+                {f"For the first, {self._row.left_id}": "left", f"For the second, {self._row.right_id}": "right"}
             )
         self._enable_pick()
 
     def _show_household(self) -> None:
         workspace = self._desk.workspace
-        ready = self._row is not None and self._desk.is_indexed
+        current = self._row is not None and self._subject == (workspace.generation, self._row.pair)
+        ready = current and self._desk.is_indexed
         self._neighbours = related.neighbours(workspace, self._row.pair) if self._row and ready else []
         self.household.set_rows(
             (workspace.side(each.side).name, each.id, each.warning and f"⚠ {each.warning}", each.text)
@@ -140,11 +149,10 @@ class RelatedPanel(QFrame):
         if self._row and (side := self.side.value()):
             pair = self._row.pair
             found = related.search_partners(self._desk.workspace, side, pair[side == "right"], self.search.text())
-            self.found.empty_text = "No record holds all of these words."
+            self.found.empty_text = "No record holds all of these words." if self.search.text() else SEARCH_HINT
             self.found.show_candidates(found, pair, self._hide_scores)
 
-    def _find_and_focus(self) -> None:
-        self._find()
+    def _focus_found(self) -> None:
         if self.found.pairs:
             self.found.selectRow(0)
             self.found.setFocus()

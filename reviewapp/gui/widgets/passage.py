@@ -1,0 +1,88 @@
+"""A stretch of a document with its mentions highlighted, from which the user can select."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
+
+from reviewapp.gui.theme import colour
+from reviewapp.text.mentions import Document, Mention
+
+# Qt makes one line break of "\r\n", and takes the other two for the marks of its own frames: offsets would shift.
+_ONE_PLACE_EACH = str.maketrans("\r\ufdd0\ufdd1", "   ")
+
+
+class Passage(QPlainTextEdit):
+    """Offsets here are the document's. Qt's own count a character beyond U+FFFF as two."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.document_id = ""
+        self.mentions: Sequence[Mention] = ()
+        self._start, self._text = 0, ""
+        self._current: Mention | None = None
+
+    def show_text(
+        self, document: Document, start: int, end: int, mentions: Sequence[Mention], current: Mention | None = None
+    ) -> None:
+        """A selection stays while the text and the current mention do."""
+        text = document.text[start:end]
+        moved = (document.id, start, text, current) != (self.document_id, self._start, self._text, self._current)
+        self.document_id, self._start, self._text, self._current = document.id, start, text, current
+        self.mentions = [each for each in mentions if start <= each.start and each.end <= start + len(text)]
+        if moved:
+            self.setPlainText(text.translate(_ONE_PLACE_EACH))
+            self._centre()
+        self._highlight()
+
+    def selected_span(self) -> tuple[int, int]:
+        """Without blanks at its ends; empty, at the caret, if nothing is selected."""
+        start, end = (
+            self._offset(place) for place in (self.textCursor().selectionStart(), self.textCursor().selectionEnd())
+        )
+        text = self._text[start - self._start : end - self._start]
+        start += len(text) - len(text.lstrip())
+        return start, start + len(text.strip())
+
+    def cursor_over(self, start: int, end: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._place(start))
+        cursor.setPosition(self._place(end), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.textCursor().hasSelection():
+            self._centre()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.toPlainText():
+            self._highlight()
+
+    def _centre(self) -> None:
+        if self._current:
+            self.setTextCursor(self.cursor_over(self._current.start, self._current.start))
+            self.centerCursor()
+
+    def _highlight(self) -> None:
+        marks = []
+        for mention in self.mentions:
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self.cursor_over(mention.start, mention.end)
+            mark.format.setBackground(colour("mark" if mention == self._current else "accent_soft"))
+            mark.format.setFontUnderline(mention == self._current)
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def _place(self, offset: int) -> int:
+        return len(self._text[: offset - self._start].encode("utf-16-le")) // 2
+
+    def _offset(self, place: int) -> int:
+        return self._start + len(self._text.encode("utf-16-le")[: 2 * place].decode("utf-16-le", "ignore"))
