@@ -99,6 +99,8 @@ def record_numbers(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Left and right record numbers for each row; -1 on the left for a row that names no pair of this project."""
     first, second = (table[column] for column in id_columns(workspace, table, name, columns))
+    if "purpose" not in table.column_names:  # our own labels table surely means this project's ids
+        _refuse_other_ids(workspace, (first, second), name)
     forward = workspace.left.numbers_of_ids(first), workspace.right.numbers_of_ids(second)
     if workspace.one_file:
         return checked_pairs(workspace, *forward, name)
@@ -143,6 +145,19 @@ def numbers(table: pa.Table, column: str, name: str) -> np.ndarray:
 
 def dataset_name(side: Side) -> str:
     return Path(side.name).stem
+
+
+def _refuse_other_ids(workspace: Workspace, id_values: tuple[pa.ChunkedArray, ...], name: str) -> None:
+    """Where records go by row number, the numbers of a file's own id column would fit too, and name the wrong rows."""
+    for side in {workspace.left, workspace.right}:
+        for column in side.columns if side.id_column is None else ():
+            values = side.table[column].combine_chunks().cast(side.ids.type)
+            holds_ids = any(pc.all(pc.is_in(ids.cast(values.type), values)).as_py() for ids in id_values)
+            if holds_ids and not values.equals(side.ids) and len(pc.unique(values)) == len(values):
+                raise InputError(
+                    f"The ids in {name} seem to come from the column “{column}” of {side.name}, but this project "
+                    "numbers the rows. Make the project with that id column."
+                )
 
 
 def _left_comes_first(name: str, forward: np.ndarray, backward: np.ndarray) -> bool:

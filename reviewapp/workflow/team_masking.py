@@ -32,7 +32,9 @@ def left_out_columns(workspace: Workspace) -> frozenset[str]:
 def set_masked(workspace: Workspace, columns: Iterable[str]) -> None:
     if workspace.is_packet:
         raise ProjectError("The masks of a work packet are set by the lead who made it.")
-    workspace.database.set_fact("masked", checked_columns(columns, [*workspace.left.columns, *workspace.right.columns]))
+    chosen = checked_columns(columns, [*workspace.left.columns, *workspace.right.columns])
+    # With their partners, so that a column stays masked if a refresh renames it.
+    workspace.database.set_fact("masked", sorted(with_partners(workspace, chosen)))
 
 
 def checked_columns(columns: Iterable[str], known: list[str]) -> list[str]:

@@ -96,9 +96,9 @@ def has_splinks_weights(project, folder):
     at = [ours[frozenset(pair)] for pair in zip(theirs.id_l, theirs.id_r, strict=True)]
     if project.workspace.one_file:  # there the weights also count the support of a pair's cluster
         return len(ours) == len(at)
-    scores = project.workspace.scores.take(at)
-    unflagged = scores.flags == 0  # likely relatives are held back for review
-    return len(ours) == len(at) and np.allclose(scores.weight[unflagged], theirs.match_weight[unflagged], atol=1e-3)
+    pairs = project.pairs().iloc[at].reset_index()
+    held_back = (pairs.zone == "possible") & (pairs.weight < theirs.match_weight)  # as possible relatives
+    return len(ours) == len(at) and (np.isclose(pairs.weight, theirs.match_weight, atol=1e-3) | held_back).all()
 
 
 def main():

@@ -2,15 +2,12 @@ import itertools
 import shutil
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
-import numpy as np
-import pyarrow as pa
+import pandas as pd
 import pytest
 
 from reviewapp import Project, ReviewAppError
 from reviewapp.matching.settings import LinkType
-from reviewapp.store.sides import write_side
 from reviewapp.workflow import deciding, queue, team_merging, team_review
 from reviewapp.workflow.team_packets import PacketPlan, make_packets
 
@@ -98,9 +95,9 @@ def test_answers_follow_their_records_through_a_refresh(scored, tmp_path):
     workspace = scored({(0, 0): 0.5, (1, 1): 0.5, (2, 2): 0.5})
     [path] = make_packets(workspace, tmp_path, PacketPlan(["bo"]))
     answer_all(path)
-    table = pa.table({"id": ["L2", "L1"], "name": ["person 2", "renamed"]})
-    refreshed = replace(workspace.left, table=table, ids=pa.array(["L2", "L1"]), keys=np.array([2, 1], np.int32))
-    write_side(workspace.database, "left", refreshed)
+    Project(workspace).refresh(
+        pd.DataFrame({"id": ["L2", "L1"], "name": ["person 2", "persom 1"]}), "left", accept=True
+    )
 
     summary = team_merging.merge_packets(workspace, [path])
 
