@@ -1,6 +1,6 @@
 """Finding this project's records in another program's table of pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from reviewapp.errors import InputError
 from reviewapp.store.sides import Side
 from reviewapp.tables.as_text import table_text
 from reviewapp.tables.reading import from_frame, read_table
+from reviewapp.tables.writing import escape_formulas
 from reviewapp.workflow.creating import Data
 from reviewapp.workflow.workspace import Workspace
 
@@ -101,10 +102,10 @@ def record_numbers(
     first, second = (table[column] for column in id_columns(workspace, table, name, columns))
     if "purpose" not in table.column_names:  # our own labels table surely means this project's ids
         _refuse_other_ids(workspace, (first, second), name)
-    forward = workspace.left.numbers_of_ids(first), workspace.right.numbers_of_ids(second)
+    forward = _numbers_of(workspace.left, first), _numbers_of(workspace.right, second)
     if workspace.one_file:
         return checked_pairs(workspace, *forward, name)
-    backward = workspace.left.numbers_of_ids(second), workspace.right.numbers_of_ids(first)
+    backward = _numbers_of(workspace.left, second), _numbers_of(workspace.right, first)
     fits_forward, fits_backward = np.minimum(*forward) >= 0, np.minimum(*backward) >= 0
     if set(SPLINK_DATASETS) <= set(table.column_names):
         is_forward, is_backward = _splink_directions(
@@ -145,6 +146,14 @@ def numbers(table: pa.Table, column: str, name: str) -> np.ndarray:
 
 def dataset_name(side: Side) -> str:
     return Path(side.name).stem
+
+
+def _numbers_of(side: Side, ids: pa.ChunkedArray) -> np.ndarray:
+    """Also finds an id such as "@ann" behind the apostrophe that it was given in a CSV file."""
+    found = side.numbers_of_ids(ids)
+    if found.min() >= 0:
+        return found
+    return np.where(found >= 0, found, replace(side, ids=escape_formulas(side.ids)).numbers_of_ids(ids))
 
 
 def _refuse_other_ids(workspace: Workspace, id_values: tuple[pa.ChunkedArray, ...], name: str) -> None:

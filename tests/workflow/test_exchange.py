@@ -52,6 +52,16 @@ def test_labels_make_the_round_trip(scored, tmp_path, link_type, name, form):
     assert (second.undo(), labels(second)) == (2, [])
 
 
+def test_ids_that_look_like_formulas_make_the_round_trip(tmp_path):
+    records = pd.DataFrame({"id": ["@ann", "-Bo", "=1", "007"], "name": NAMES})
+    with Project.create(tmp_path / "p.review", records, id_column="id") as project:
+        project.label("@ann", "-Bo", "match")
+        project.label("=1", "007", "nonmatch")
+        project.exchange.export_labels(tmp_path / "l.csv")
+
+        assert project.exchange.import_labels(tmp_path / "l.csv").unchanged == 2
+
+
 def test_splink_and_dedupe_get_no_doubtful_labels(project, tmp_path):
     project.label("L0", "R0", "unsure")
     project.label("L1", "R1", "match")
