@@ -1,5 +1,6 @@
 """The rows under a header that are there for the eye, and hold no record."""
 
+import re
 from collections.abc import Sequence
 from math import isclose
 
@@ -12,6 +13,7 @@ from reviewapp.tables.strings import flat, mask
 
 _MOST_CLOSING_NOTES = 10
 _ROWS_SAMPLED = 50
+_CLOSING_MARK = re.compile(r"```|-{3,}|\(\d+ rows?( affected)?\)")
 
 
 def furniture(table: pa.Table, has_value: np.ndarray) -> dict[str, list[int]]:
@@ -43,13 +45,17 @@ def _row(table: pa.Table, index: int) -> list[str]:
 
 
 def _closing_notes(table: pa.Table, rows: np.ndarray) -> list[int]:
-    """Phrases alone in the first column, after a wider gap than the one between the last two records."""
+    """Phrases alone in the first column, after a wider gap than the one between the last two records.
+
+    The marks with which tools end a listing need no gap.
+    """
     start = len(rows)
     for place in reversed(range(max(len(rows) - _MOST_CLOSING_NOTES, 2), len(rows))):
         first, *others = _row(table, rows[place])
-        if filled(others) or len(first.split()) < 2:
+        is_mark = _CLOSING_MARK.fullmatch(first.strip())
+        if filled(others) or not (is_mark or len(first.split()) > 1):
             break
-        if rows[place] - rows[place - 1] > rows[place - 1] - rows[place - 2]:
+        if is_mark or rows[place] - rows[place - 1] > rows[place - 1] - rows[place - 2]:
             start = place
     return rows[start:].tolist()
 

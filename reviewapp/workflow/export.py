@@ -13,7 +13,7 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.as_text import table_text
 from reviewapp.tables.lazy import LazyTable
 from reviewapp.tables.writing import SUFFIXES, check_suffix, write_table
-from reviewapp.workflow import export_merged, export_pairs, export_records, refresh_changes
+from reviewapp.workflow import documents_export, export_merged, export_pairs, export_records, refresh_changes
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.export_entities import id_map
 from reviewapp.workflow.export_linkage import Linkage
@@ -26,6 +26,8 @@ __all__ = ["SUFFIXES", "ExportOptions", "ExportSummary", "export", "preview"]
 LINKED_TABLE = ExportOptions()
 
 _BUILDERS: dict[ExportKind, Callable[[Linkage, ExportOptions], LazyTable]] = {
+    ExportKind.MENTIONS: documents_export.mentions,
+    ExportKind.NEW_ENTRIES: documents_export.new_rows,
     ExportKind.LINKED: export_records.linked_table,
     ExportKind.CROSSWALK: export_records.linked_table,
     ExportKind.UNMATCHED: export_records.unmatched_records,

@@ -17,6 +17,8 @@ class _Choice(StrEnum):
 
 
 class ExportKind(_Choice):
+    MENTIONS = "mentions"
+    NEW_ENTRIES = "new-entries"
     LINKED = "linked"
     CROSSWALK = "crosswalk"
     UNMATCHED = "unmatched"
@@ -28,8 +30,12 @@ class ExportKind(_Choice):
     ID_MAP = "id-map"
 
 
+DOCUMENT_KINDS = (ExportKind.MENTIONS, ExportKind.NEW_ENTRIES)  # only for a project made from documents
+
 # For each kind: its title, and what one row is.
 DESCRIPTIONS = {
+    ExportKind.MENTIONS: ("Mentions", "Every name in the documents, with its place and its entry."),
+    ExportKind.NEW_ENTRIES: ("New entries", "A row for each person, organisation or place that the table lacks."),
     ExportKind.LINKED: ("Linked table", "Linked records together, with how each link was made."),
     ExportKind.CROSSWALK: ("Id crosswalk", "The ids that belong together, without the records' values."),
     ExportKind.UNMATCHED: ("Unmatched records", "The records that are linked to no other."),

@@ -14,6 +14,7 @@ from reviewapp.store.sides import Side, SideName, generation, write_side
 from reviewapp.tables.reading import SOURCE_COLUMN, Detected, ReadOptions
 from reviewapp.workflow import refresh_changes, scoring
 from reviewapp.workflow.creating import Data, Source, read_source
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.identifying import make_side
 from reviewapp.workflow.refresh_columns import ColumnChanges, compare_columns, conform
 from reviewapp.workflow.refresh_preview import RefreshPreview
@@ -115,6 +116,8 @@ def side_to_change(workspace: Workspace, which: SideName | None) -> tuple[SideNa
     """With two sources there is no default: both may use the same ids, and the wrong one would be changed."""
     if workspace.is_packet:
         raise ProjectError("The records of a work packet cannot be changed. Change them in its project.")
+    if has_documents(workspace) and (which == "left" or workspace.one_file):
+        raise ProjectError("Documents cannot be replaced or erased in a project. Make a new one without them.")
     if workspace.one_file and which in (None, "left"):
         return "left", workspace.left
     if workspace.one_file:

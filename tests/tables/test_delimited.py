@@ -60,6 +60,8 @@ AS_SAVED = {
     "a separator ends each record": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
     "padded header": CLEAN.replace("name", " name "),
     "closing notes": CLEAN + "\n(3 rows affected)\nSource: the register\n",
+    "a database's row count": CLEAN + "(3 rows)\n",
+    "a code fence": f"```csv\n{CLEAN}```\n",
     "header repeated": CLEAN.replace("9e42", "id,name,born,address\n9e42"),
     "units": CLEAN.replace("02134", ",,yyyy-mm-dd,\n02134"),
     "a count at the end": CLEAN + "Total,3,,\n",

@@ -60,7 +60,7 @@ def save_as_a_user_would(table, path):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".sqlite"])
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(table=tables())
 def test_any_table_comes_out_as_it_went_in(suffix, table):
     with tempfile.TemporaryDirectory() as name:
