@@ -4,7 +4,7 @@ Live answers and standing verdicts depend only on the set of decisions, so logs 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,8 +53,8 @@ class Ledger:
     def extend(self, decisions: Sequence[Decision]) -> None:
         for decision in decisions:
             self._add(decision)
-        if touched := {(each.left_key, each.right_key) for each in decisions}:
-            self._settle(touched)
+        if decisions:
+            self._settle(dict.fromkeys((each.left_key, each.right_key) for each in decisions))
 
     def latest(self, pair: KeyPair, reviewer: str, purpose: Purpose) -> Decision | None:
         """What a new decision by this reviewer would replace. It may be a withdrawal."""
@@ -93,18 +93,22 @@ class Ledger:
             del redoable[-1 if first.action == "redo" else 0 :]
             undoable.append(first.batch)
 
-    def _settle(self, pairs: set[KeyPair]) -> None:
+    def _settle(self, pairs: Collection[KeyPair]) -> None:
         rows = []
         for pair in pairs:
             self.standing.pop(pair, None)
             if standing := _standing(self.live(pair)):
                 self.standing[pair] = standing
                 rows.append((standing.decision.time.encode(), _packed(pair), VERDICTS[standing.verdict]))
-        kept = self._rows[~np.isin(self._rows["pair"], [_packed(pair) for pair in pairs])]
-        rows.sort()
-        self._rows = np.concatenate([kept, np.array(rows, _ROW)])
-        if len(kept) and rows and rows[0][0] <= kept["time"][-1]:
-            self._rows = self._rows[np.lexsort((self._rows["pair"], self._rows["time"]))]
+        kept = self._rows[~np.isin(self._rows["pair"], [_packed(pair) for pair in pairs], assume_unique=True)]
+        added = _oldest_first(np.array(rows, _ROW))
+        self._rows = np.concatenate([kept, added])
+        if len(kept) and len(added) and added["time"][0] <= kept["time"][-1]:
+            self._rows = _oldest_first(self._rows)
+
+
+def _oldest_first(rows: np.ndarray) -> np.ndarray:
+    return rows[np.lexsort((rows["pair"], rows["time"]))]
 
 
 def _seat(reviewer: str, purpose: Purpose) -> tuple[str, str]:
@@ -120,13 +124,16 @@ def _packed(pair: KeyPair) -> int:
     return pair[0] << 32 | pair[1]
 
 
-def _standing(live: Iterable[Decision]) -> Standing | None:
+def _standing(live: list[Decision]) -> Standing | None:
     """An adjudication wins; a definite answer beats "unsure"; opposite answers are a dispute. Audits never count."""
     counted = [each for each in live if each.purpose != "audit"]
-    counted = [each for each in counted if each.purpose == "adjudication"][-1:] or counted
-    counted = [each for each in counted if each.verdict != "unsure"] or counted
     if not counted:
         return None
+    agreed = True
+    if len(counted) > 1:
+        counted = [each for each in counted if each.purpose == "adjudication"][-1:] or counted
+        counted = [each for each in counted if each.verdict != "unsure"] or counted
+        agreed = len({each.verdict for each in counted}) == 1
     latest = counted[-1]
     assert latest.verdict is not None
-    return Standing(latest.verdict if all(each.verdict == latest.verdict for each in counted) else "disputed", latest)
+    return Standing(latest.verdict if agreed else "disputed", latest)
