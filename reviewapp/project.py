@@ -15,6 +15,8 @@ from reviewapp.tables.reading import DETECT, ReadOptions
 from reviewapp.workflow import creating, deciding, labelling, listings, ranked_list, scoring, settings
 from reviewapp.workflow.audit import Audit
 from reviewapp.workflow.creating import Data, FilePath, Source
+from reviewapp.workflow.documents import Documents
+from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.erase import Erasure, erase
 from reviewapp.workflow.evaluating import Evaluation, evaluate
 from reviewapp.workflow.exchange import Exchange
@@ -54,6 +56,34 @@ class Project:
         ids, reading = _for_both(id_column, "id_column"), _for_both(options, "options")
         right_source = None if right is None else Source(right, ids[1], reading[1], repeated_ids)
         return cls(creating.create(path, Source(left, ids[0], reading[0], repeated_ids), right_source, progress))
+
+    @classmethod
+    def from_documents(
+        cls,
+        path: FilePath,
+        documents: Data,
+        table: "Data | None" = None,
+        *,
+        mentions: Any = None,
+        id_column: str | tuple[str | None, str | None] | None = None,
+        text_column: str | None = None,
+        roles: dict[str, str] | None = None,
+        tagger: FilePath = "english",
+        repeated_ids: RepeatedIds = "refuse",
+        progress: Progress = SILENT,
+    ) -> Self:
+        """Find the names in documents, to link them to `table` or, without one, to each other. Never overwrites.
+
+        `mentions` (document, start, end) replaces tagging. `id_column` is the table's, or a (documents, table) pair.
+        """
+        from reviewapp.workflow.documents_creating import create
+
+        alone = (id_column, None) if table is None else (None, id_column)
+        ids: Any = _for_both(id_column, "id_column") if isinstance(id_column, tuple | list) else alone
+        source = DocumentSource(documents, text_column, ids[0], mentions, str(tagger), roles or {})
+        return cls(
+            create(path, source, None if table is None else Source(table, ids[1], DETECT, repeated_ids), progress)
+        )
 
     @classmethod
     def open(cls, path: FilePath, *, reviewer: str | None = None) -> Self:
@@ -186,6 +216,10 @@ class Project:
     def restore_model(self, model: int, progress: Progress = SILENT) -> None:
         """Go back to a model listed by `models`. Every label stays."""
         scoring.restore(self.workspace, model, progress)
+
+    @property
+    def documents(self) -> Documents:
+        return Documents(self.workspace)
 
     @property
     def team(self) -> Team:

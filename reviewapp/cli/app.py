@@ -9,6 +9,7 @@ import typer
 from reviewapp.cli import (
     audit,
     clusters,
+    documents,
     exchange,
     export,
     link,
@@ -71,6 +72,7 @@ app.add_typer(team.app, name="team")
 app.add_typer(audit.app, name="audit")
 app.add_typer(exchange.app, name="exchange")
 app.command()(report.report)
+app.add_typer(documents.app, name="documents")
 app.add_typer(text.app, name="text")
 
 

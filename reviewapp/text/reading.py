@@ -60,7 +60,7 @@ def read_documents(
     if isinstance(source, pa.Table):
         items.extend(_table_documents(source, "table", columns))
     else:
-        files = _list_files([source] if isinstance(source, str | os.PathLike) else list(source))
+        files = list_files([source] if isinstance(source, str | os.PathLike) else list(source))
         for done, (path, label, named) in enumerate(files):
             progress.step("Reading documents", done / len(files))
             items.extend(_file_documents(path, label, columns, tables=named or text_column is not None))
@@ -71,7 +71,7 @@ def read_documents(
     return reading
 
 
-def _list_files(locations: Sequence[Location]) -> list[tuple[Path, str, bool]]:
+def list_files(locations: Sequence[Location]) -> list[tuple[Path, str, bool]]:
     """Each file once, with its label, and whether it was named rather than found in a folder."""
     files: dict[Path, tuple[Path, str, bool]] = {}
     for root in map(Path, locations):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -80,19 +81,29 @@ class Review:
         self._queue.skip(self._on_screen())
         self.go_to(self._next())
 
-    def answer(self, verdict: Answer, note: str = "", reason: str = "") -> Conflict | None:
-        """Answer the pair on screen and move on. If that would cause a conflict, nothing is written: `settle` it."""
-        return self._try(Entry(self._on_screen(), verdict, note, reason, seconds=self._seconds()))
+    def answer(self, verdict: Answer, note: str = "", reason: str = "", also: Sequence[int] = ()) -> Conflict | None:
+        """Answer the pair on screen and move on. If that would cause a conflict, nothing is written: `settle` it.
 
-    def pick(self, pair: Pair, note: str = "", reason: str = "") -> Conflict | None:
+        `also`, here and below, are other left records that get the same answer in the same step.
+        """
+        return self._try(Entry(self._on_screen(), verdict, note, reason, seconds=self._seconds()), also)
+
+    def pick(self, pair: Pair, note: str = "", reason: str = "", also: Sequence[int] = ()) -> Conflict | None:
         """This candidate is the partner. If a record may have only one, that settles its others."""
-        return self._try(Entry(pair, "match", note, reason, seconds=self._seconds()))
+        return self._try(Entry(pair, "match", note, reason, seconds=self._seconds()), also)
 
-    def none_of_these(self, side: SideName = "left", note: str = "", reason: str = "") -> None:
+    def none_of_these(
+        self, side: SideName = "left", note: str = "", reason: str = "", also: Sequence[int] = (), action: str = ""
+    ) -> None:
         """None of the present candidates is the partner of this side's record on screen."""
         pair = self._on_screen()
-        entries = deciding.refusals(self.workspace, side, pair[side == "right"], note=note, reason=reason)
-        self._write([*entries, Entry(pair, "nonmatch", note, reason, seconds=self._seconds())], f"none-{side}")
+        records = (*also, pair[side == "right"])
+        entries = [
+            each for one in records for each in deciding.refusals(self.workspace, side, one, note=note, reason=reason)
+        ]
+        self._write(
+            [*entries, Entry(pair, "nonmatch", note, reason, seconds=self._seconds())], action or f"none-{side}"
+        )
 
     def settle(self, conflict: Conflict, drop: Iterable[Pair] | None = None) -> None:
         """Take back the answers on `drop` (by default all that conflict), and write the new one: one undo for all.
@@ -168,10 +179,11 @@ class Review:
         index = linking.index_of(self.workspace, pair)
         return index is None or len(still_open(self.workspace, np.array([index]))) > 0
 
-    def _try(self, entry: Entry) -> Conflict | None:
+    def _try(self, entry: Entry, also: Sequence[int]) -> Conflict | None:
         if conflict := conflict_with(self.workspace, entry):
             return conflict
-        self._write([entry], "answer")
+        alike = [replace(entry, pair=(other, entry.pair[1]), seconds=None) for other in also]
+        self._write([*alike, entry], "answer")
         return None
 
     def _write(self, entries: Sequence[Entry], action: str, move_on: bool = True) -> None:

@@ -15,6 +15,7 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.store.exchange import read_given
 from reviewapp.store.runs import Run, read_runs, write_run
 from reviewapp.workflow import deciding
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.ledger import Ledger
 from reviewapp.workflow.memory import MATCHING_PER_RECORD, require_memory
 from reviewapp.workflow.models import compare_runs
@@ -118,6 +119,10 @@ def _setup(workspace: Workspace) -> Setup:
 
 
 def _build_engine(workspace: Workspace, setup: Setup) -> Engine:
+    if has_documents(workspace):
+        from reviewapp.workflow.documents_engine import DocumentsEngine
+
+        return DocumentsEngine(workspace, setup.settings)
     from reviewapp.matching.matcher import Matcher
 
     left, right = workspace.left.records, None if workspace.one_file else workspace.right.records

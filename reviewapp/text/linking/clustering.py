@@ -50,9 +50,8 @@ class Clusterer:
 
     def labels(self, chosen: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
         """(queries,) cluster numbers. The queries outside the mask `chosen` stay alone."""
-        joins = [each for each in self._joins(np.flatnonzero(chosen), {}, progress) if each.weight >= BEST_GUESS_WEIGHT]
-        first, second = np.array([(each.first, each.second) for each in joins], int).reshape(-1, 2).T
-        return components(first, second, len(self.queries))
+        joins = self._joins(np.flatnonzero(chosen), {}, progress)
+        return self._joined([each for each in joins if each.weight >= BEST_GUESS_WEIGHT])
 
     def score(self, answers: Answers, progress: Progress = SILENT) -> Result:
         """One pair for each join, so that one answer settles it, and one that ties each mention to its chain."""
@@ -89,6 +88,10 @@ class Clusterer:
         near, wide = (weighted(without(each, name), rarity) for each in (near, wide[queries.stretch]))
         return unit_rows(near + wide)
 
+    def _joined(self, joins: list[Join]) -> np.ndarray:
+        first, second = np.array([(each.first, each.second) for each in joins], int).reshape(-1, 2).T
+        return components(first, second, len(self.queries))
+
     def _decided(self, answers: Answers) -> dict[int, dict[int, float]]:
         """For each query, the odds that answers impose on its pairs."""
         decided: dict[int, dict[int, float]] = {}
@@ -119,7 +122,7 @@ class Clusterer:
         sure = [each for each in joins if each.weight >= BEST_GUESS_WEIGHT]
         if 2 * len(sure) < len(members):
             return joins
-        label = components(*np.array([(each.first, each.second) for each in sure]).T, len(self.queries))
+        label = self._joined(sure)
         return sure + self._block_joins(members[np.sort(np.unique(label[members], return_index=True)[1])], decided)
 
     def _odds(self, members: np.ndarray, decided: Mapping[int, Mapping[int, float]]) -> np.ndarray:

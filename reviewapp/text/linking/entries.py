@@ -16,7 +16,7 @@ from reviewapp.tables.headers import meaning
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.strings import flat, lengths, look_up, matches
 from reviewapp.text.linking.names import Form, Names
-from reviewapp.text.linking.roles import Role
+from reviewapp.text.linking.roles import Role, joined
 from reviewapp.text.mentions import ORGANISATION, PERSON, PLACE
 
 LONGEST_TEXT = 2000
@@ -69,14 +69,6 @@ class Entries:
 
     def __len__(self) -> int:
         return len(self.label)
-
-
-def joined(table: pa.Table, roles: Mapping[str, Role], role: Role) -> pa.Array:
-    """Each row's values in the columns that have this role, with spaces between them."""
-    columns = [flat(table[column]) for column in roles if roles[column] is role]
-    if not columns:
-        return pa.repeat("", table.num_rows)
-    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*columns, " "))
 
 
 def known_names(table: pa.Table, roles: Mapping[str, Role]) -> Iterator[tuple[str, str]]:

@@ -76,6 +76,7 @@ class Features:
         letters = self.names["trigram cosine"]
         return {
             "share of namesakes": self.namesake / self._count(self.namesake).clip(1)[self.query],
+            "only contender": self.contends & ~self.namesake & (self._count(self.contends) == 1)[self.query],
             "closest name": letters >= self._best(letters)[self.query] - 1e-4,
             "namesake is another": ~self.namesake & (self._count(self.namesake) > 0)[self.query],
         }

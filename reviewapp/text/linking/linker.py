@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -47,7 +48,8 @@ class Linker:
         chance, nil = self._chances(_carried_over(ranker.logits(options.features), options), keys, answers)
         odds = np.log2(chance.clip(1e-30)) - np.log2((1 - chance).clip(1e-30))
         shares, prior = _by_group(ranker, options, len(keys))
-        evidence = Evidence([str(group) for group in Group], shares[pair], prior)
+        telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)
+        evidence = Evidence([str(group) for group in compress(Group, telling)], shares[:, telling][pair], prior)
         return as_result(
             (mention, entry),
             odds.clip(-_LARGEST_WEIGHT, _LARGEST_WEIGHT),

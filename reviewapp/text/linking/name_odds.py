@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -56,13 +57,14 @@ def blocks(names: Sequence[Spelling]) -> np.ndarray:
         for place, name in enumerate(names)
         for key in (name.words, *([name.words[-1:]] if name.is_person else _initials(name) & short))
     ]
-    return components(*np.array(edges, np.int64).reshape(-1, 2).T, len(names) + len(keys))[: len(names)]
+    first, second = np.array(edges, np.int64).reshape(-1, 2).T
+    return components(first, second, len(names) + len(keys))[: len(names)]
 
 
 def name_odds(names: Sequence[Spelling]) -> np.ndarray:
     """(names, names) log2 odds."""
     odds = np.diag([_same_name(name) for name in names])
-    for first, second in zip(*np.triu_indices(len(names), 1), strict=True):
+    for first, second in combinations(range(len(names)), 2):
         odds[first, second] = odds[second, first] = _two_names(names[first], names[second])
     return odds
 

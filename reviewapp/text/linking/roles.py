@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from reviewapp.errors import InputError
 from reviewapp.tables.headers import meaning
@@ -45,6 +46,14 @@ def find_roles(table: pa.Table, chosen: Mapping[str, str] | None = None) -> dict
     names = [column for column, role in fixed.items() if role is Role.NAME]
     names = names or _name_columns(sample, [column for column in roles if column not in fixed], roles)
     return dict.fromkeys(names, Role.NAME) | {column: role for column, role in roles.items() if column not in names}
+
+
+def joined(table: pa.Table, roles: Mapping[str, Role], role: Role) -> pa.Array:
+    """Each row's values in the columns that have this role, with spaces between them."""
+    columns = [flat(table[column]) for column in roles if roles[column] is role]
+    if not columns:
+        return pa.repeat("", table.num_rows)
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*columns, " "))
 
 
 def _checked(table: pa.Table, column: str, role: str) -> Role:

@@ -52,10 +52,11 @@ _WEIGHTS: dict[Group, dict[str, float]] = {
         "words clash": -0.2,
         "fits person": 0.6,
         "surname only": 0.2,
+        "only contender": 0.4,
         "closest name": 0.2,
         "namesake is another": -0.1,
     },
-    Group.ACRONYM: {"abbreviates": 1.0, "spells out": 1.0, "contracts": 0.4},
+    Group.ACRONYM: {"abbreviates": 1.2, "spells out": 1.0, "contracts": 0.4},
     Group.ALIAS: {"same alias": 0.2, "nearest is alias": -0.2},
     Group.MENTIONS: {
         "name in text": 0.1,

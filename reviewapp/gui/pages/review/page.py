@@ -165,8 +165,8 @@ class ReviewPage(Page):
             return
         self.card.view.setFocus()
         self.answers.show_remarks(self.detail.decision if self.detail else None)
-        self.desk.say(f"{done}  {Command.UNDO.key_text} undoes it.")
         self.desk.answered()
+        self.desk.say(f"{done}  {Command.UNDO.key_text} undoes it.")
 
     def _skip(self) -> None:
         self.review.skip()

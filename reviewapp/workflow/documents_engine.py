@@ -1,0 +1,62 @@
+"""The `Engine` of a documents project: the linker if there is a table, and otherwise the clusterer."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from reviewapp.errors import SettingsError
+from reviewapp.matching.results import Answers, Result
+from reviewapp.matching.settings import Columns, Field, Settings
+from reviewapp.matching.zones import SURE_WEIGHT
+from reviewapp.progress import SILENT, Progress
+from reviewapp.store.documents import Groups, read_documents, write_groups
+from reviewapp.tables.kinds import Kind
+from reviewapp.text.linking.clustering import Clusterer
+from reviewapp.text.linking.entries import Entries
+from reviewapp.text.linking.linker import Linker
+from reviewapp.text.linking.queries import Queries
+from reviewapp.text.linking.roles import Role
+from reviewapp.workflow.documents_mentions import mentions_of
+from reviewapp.workflow.documents_table import column_roles
+from reviewapp.workflow.workspace import Workspace
+
+_NAME = Columns(("name",))
+
+
+class DocumentsEngine:
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        if replace(settings, fields=None) != Settings():
+            raise SettingsError("Of the settings, only the thresholds apply to documents. Put the others back.")
+        self._workspace = workspace
+        self._clusterer: Clusterer | None = None
+
+    def score(self, answers: Answers, progress: Progress = SILENT) -> Result:
+        """With a table, this also stores which mentions belong together."""
+        workspace = self._workspace
+        if self._clusterer is None:
+            documents, mentions = read_documents(workspace.database), mentions_of(workspace.left)
+            self._clusterer = Clusterer(Queries.of(documents, mentions, progress.part(0, 0.15)))
+        if workspace.one_file:
+            return _compared_by(self._clusterer.score(answers, progress.part(0.15, 1)), _NAME)
+        result = self._linker.score(answers, progress.part(0.15, 0.95))
+        chain = self._linker.queries.of_mention
+        doubtful = np.zeros(len(self._linker.queries), bool)
+        doubtful[np.delete(chain, result.scores.left[result.scores.weight >= SURE_WEIGHT])] = True
+        cluster = self._clusterer.labels(doubtful, progress.part(0.95, 1))[chain]
+        write_groups(workspace.database, Groups(workspace.left.keys, chain, cluster))
+        return _compared_by(result, Columns(tuple(name for name, role in self._roles.items() if role is Role.NAME)))
+
+    @cached_property
+    def _roles(self) -> dict[str, Role]:
+        return column_roles(self._workspace)
+
+    @cached_property
+    def _linker(self) -> Linker:
+        assert self._clusterer is not None
+        return Linker(self._clusterer.queries, Entries.of(self._workspace.right.records, self._roles))
+
+
+def _compared_by(result: Result, names: Columns) -> Result:
+    """The first kind of evidence is the name. Lists lead with its columns, and a mask on one covers the other."""
+    return replace(result, fields=(Field(result.model.fields[0].name, Kind.NAME, _NAME, names),))

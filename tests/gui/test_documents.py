@@ -1,0 +1,138 @@
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+
+from reviewapp import Project
+from reviewapp.workflow.deciding import candidates_of, pairs_at
+from reviewapp.workflow.team_masking import set_masked
+from tests import newsroom
+from tests.gui.driving import choose, click, dialog_of, named, press, settle, spin, visit, words_on
+from tests.newsroom import mention
+
+RAMAN = mention("film.txt", "Priya Raman")
+COMPOSER = mention("film.txt", "John Williams")
+
+
+@pytest.fixture
+def window(open_window, tmp_path):
+    with Project.from_documents(tmp_path / "news.review", *newsroom.write(tmp_path), id_column="id") as project:
+        project.match()
+    return open_window(tmp_path / "news.review")
+
+
+def show(window, mention_id):
+    desk = window.project.desk
+    best = candidates_of(desk.workspace, left=desk.workspace.left.number_of(mention_id))[:1]
+    desk.show_pair(*pairs_at(desk.workspace, best)[0])
+    spin()
+    return window.project.page
+
+
+def answers(window):
+    return {
+        (each.decision.left_id, each.decision.right_id): each.verdict
+        for each in window.project.desk.workspace.standings()
+    }
+
+
+def highlighted(passage):
+    return [each.cursor.selectedText() for each in passage.extraSelections() if each.format.fontUnderline()]
+
+
+def test_from_a_dropped_folder_to_exported_mentions(open_window, choose_file, tmp_path):
+    window = open_window()
+    articles, table = newsroom.write(tmp_path)
+    window.start.take([table])
+    window.start.take([articles])
+    settle(window)
+    click(window, "Find the names")
+    settle(window)
+    assert "1 document could not be read" in words_on(window)
+
+    page = show(window, COMPOSER)
+    assert highlighted(named(page, "The passage")) == ["John Williams"]
+    assert [row[2] for row in named(page, "Entries").rows[:2]] == ["composer", "senator"]
+    press(window, "2")
+    assert answers(window) == {(COMPOSER, "senator"): "match", (mention("film.txt", "Williams"), "senator"): "match"}
+    press(window, "Ctrl+Z", "Y")
+
+    choose_file(tmp_path / "out.csv")
+    click(visit(window, "Export"), "Export…")
+    settle(window)
+    assert pd.read_csv(tmp_path / "out.csv").set_index("id").entry_id[COMPOSER] == "composer"
+
+
+def test_a_text_column_needs_no_table(open_window, tmp_path):
+    pd.DataFrame({"id": list(newsroom.ARTICLES), "body": list(newsroom.ARTICLES.values())}).to_csv(tmp_path / "t.csv")
+    window = open_window()
+    window.start.take([tmp_path / "t.csv"])
+    settle(window)
+    choose(named(window, "What the first file holds"), "Holds texts in “body”")
+    click(window, "Find the names")
+    settle(window)
+    assert highlighted(named(window, "The passage")) and highlighted(named(window, "The other passage"))
+    press(window, "Y")
+    assert list(answers(window).values()) == ["match"]
+    for title in window.project.entries:
+        assert visit(window, title).isVisible()
+
+
+def test_none_of_these_settles_the_ticked_mentions_in_one_step(window):
+    page = visit(window, "New names")
+    assert page.table.rows[0][1:6] == ["Priya Raman", "PER", "3", "2", "Not reviewed"]
+    click(page, "Review each once")
+    named(window, "Other mentions that the answer covers").item(1).setCheckState(Qt.CheckState.Unchecked)
+    press(window, "0")
+    assert {left for left, _ in answers(window)} == {RAMAN, mention("harbour.txt", "Priya Raman")}
+    assert visit(window, "New names").table.rows[-1][1:6] == ["Priya Raman", "PER", "2", "2", "✓ Confirmed"]
+    press(window, "Ctrl+Z")
+    assert not answers(window)
+
+
+def test_picking_an_entry_never_reaches_other_documents(window):
+    show(window, RAMAN)
+    press(window, "1")
+    assert [left for left, _ in answers(window)] == [RAMAN]
+
+
+def test_a_mention_is_fixed_and_deleted_in_its_passage(window):
+    """The name comes after a Windows line break and an emoji, which Qt counts differently."""
+    workspace = window.project.desk.workspace
+    text = Project(workspace).documents.text("harbour.txt")
+    old, new = (mention("harbour.txt", name, text) for name in ("Tobias Quill", "Mr Tobias Quill"))
+    passage = named(show(window, old), "The passage")
+    assert passage.find("Mr Tobias Quill", passage.document().FindFlag.FindBackward) or passage.find("Mr Tobias Quill")
+    press(window, "W")
+    settle(window)
+    assert new in workspace.left.ids.to_pylist() and old not in workspace.left.ids.to_pylist()
+    assert highlighted(passage) == ["Mr Tobias Quill"]
+    press(window, "D")
+    settle(window)
+    assert new not in workspace.left.ids.to_pylist()
+
+
+def test_the_documents_page_adds_names_and_sets_roles(window):
+    page = visit(window, "Documents")
+    assert page.skipped.rows == [["empty.txt", "It is empty."]]
+    click(page, "Mark the selection")
+    assert "Select the whole name" in words_on(dialog_of(window))
+    press(window, "Esc")
+    page.passage.find("orchestra")
+    choose(named(page, "Type of name"), "Organisation")
+    click(page, "Mark the selection")
+    settle(window)
+    assert ("orchestra", "ORG") in [(each.text, each.type) for each in page.passage.mentions]
+
+    click(page, "The table's columns")
+    choose(named(dialog_of(window), "popularity"), "Ignore")
+    click(dialog_of(window), "Link again")
+    settle(window)
+    assert Project(window.project.desk.workspace).documents.roles["popularity"] == "ignore"
+
+
+def test_every_page_opens_and_a_mask_hides_the_texts(window):
+    set_masked(window.project.desk.workspace, ["name", "passage"])
+    for title in window.project.entries:
+        assert "Williams" not in words_on(visit(window, title))
+    assert "Williams" not in visit(window, "Documents").passage.toPlainText()
+    assert named(visit(window, "Review"), "The two records").isVisible()

@@ -1,0 +1,134 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviewapp.matching.results import Answers, Records, Verdict
+from reviewapp.text.linking.entries import Entries
+from reviewapp.text.linking.linker import Linker
+from reviewapp.text.linking.phrases import phrase_counts
+from reviewapp.text.linking.queries import Queries
+from reviewapp.text.linking.roles import find_roles
+from reviewapp.text.mentions import Document, Mention
+
+
+def linker(names, owner=None, after=" was there.", **columns):
+    """Each name opens a document of its own."""
+    documents = [Document(str(number), name + after) for number, name in enumerate(names)]
+    mentions = [Mention(str(number), 0, len(name), name) for number, name in enumerate(names)]
+    table = pa.table(columns)
+    return Linker(Queries.of(documents, mentions), Entries.of(Records(table, owner), find_roles(table)))
+
+
+def chances(scores, mention=0):
+    own = scores.take(scores.left == mention)
+    return dict(zip(own.right.tolist(), own.probability.tolist(), strict=True))
+
+
+NAMES = ["Madras Institute of Technology", "Geri Halliwell", "Muammar Gaddafi", "Baltimore", "Gong Li", "Acme Ltd"]
+NAMES += ["William Okonkwo", "Florida", "Mendel, Gregor"]
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("MIT", 0),
+        ("Ginger Spice", 1),
+        ("Muamar Gadafi", 2),
+        ("Baltimore City", 3),
+        ("Li Gong", 4),
+        ("ACME Limited", 5),
+        ("Bill Okonkwo", 6),
+        ("Fla.", 7),
+        ("Gregor Mendel", 8),
+    ],
+)
+def test_a_variant_finds_its_entry(name, entry):
+    aliases = ["", "Ginger Spice; Geri Horner", *[""] * 7]
+    assert linker([name], name=NAMES, aliases=aliases).score(Answers()).scores.right[0] == entry
+
+
+def test_a_stranger_is_nil_yet_has_a_pair_to_answer():
+    [chance] = chances(linker(["Xu Yby"], name=NAMES).score(Answers()).scores).values()
+    assert chance < 0.01
+
+
+@pytest.mark.parametrize("name", ["John Smith", "Tobias Quill", "Quill"])
+def test_a_persons_name_alone_is_no_automatic_link(name):
+    scores = linker([name], first_name=["John", "Tobias"], surname=["Smith", "Quill"]).score(Answers()).scores
+    assert 0.1 < scores.probability[0] < 0.9
+
+
+@pytest.mark.parametrize("column", ["town", "description", "categories"])
+def test_each_kind_of_column_tells_namesakes_apart(column):
+    made = linker(["Ann Reed"], after=" of Leeds.", name=["Ann Reed"] * 2, **{column: ["Hull", "Leeds"]})
+    assert made.score(Answers()).scores.right[0] == 1
+
+
+def test_context_finds_one_of_thousands_of_namesakes():
+    towns = [f"t{number}" for number in range(3000)]
+    scores = linker(["John Smith"], after=" of t2718.", name=["John Smith"] * 3000, town=towns).score(Answers()).scores
+    assert scores.right[0] == 2718 and len(scores) <= 40
+
+
+def test_rows_that_share_an_id_are_one_entry():
+    made = linker(["Ann Bell"], np.array([0, 1, 0]), name=["Ann Reed", "Bo Lund", "Ann Bell"])
+    assert made.score(Answers()).scores.right[0] == 0
+
+
+def test_answers_teach_what_holds_for_other_names():
+    """Here the less prominent of two namesakes is always the one that is meant."""
+    names = [f"{first}{second}ton Works" for first in ("Al", "Bre", "Cor", "Dun", "Ems") for second in "kmpvxz"]
+    made = linker(names, name=names * 2, popularity=["900"] * 30 + ["2"] * 30)
+    before = chances(made.score(Answers()).scores, 29)
+    taught = np.arange(25)
+    after = chances(made.score(Answers(taught, taught + 30, np.full(25, Verdict.MATCH, np.int8))).scores, 29)
+    assert before[29] > before[59] and after[59] > after[29]
+
+
+def test_a_refusal_passes_the_chance_on_and_unsure_teaches_nothing():
+    made = linker(["Acme Works"], name=["Acme Works"] * 2)
+    before = chances(made.score(Answers()).scores)
+    refused, unsure = (
+        chances(made.score(Answers(np.array([0]), np.array([0]), np.int8([verdict]))).scores)
+        for verdict in (Verdict.NONMATCH, Verdict.HELD)
+    )
+    assert before[0] == pytest.approx(before[1]) and unsure == before
+    assert refused[0] < 0.01 and refused[1] > before[1]
+
+
+@settings(max_examples=25, deadline=None)
+@given(st.lists(st.text("ab É.(,李", min_size=1, max_size=8), min_size=1, max_size=4), st.lists(st.text("ab (,É|")))
+def test_any_names_give_every_mention_chances_that_sum_to_at_most_one(names, entries):
+    scores = linker(names, name=["ab", *entries], aliases=[*entries, ""]).score(Answers()).scores
+    totals = np.bincount(scores.left, scores.probability, len(names))
+    assert ((totals > 0) & (totals <= 1 + 1e-5)).all() and np.isfinite(scores.field_weights).all()
+
+
+@given(*[st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=5).map(" ".join), min_size=1)] * 2)
+def test_phrase_counts_agree_with_a_plain_search(phrases, texts):
+    expected = [sum(f" {phrase} " in f" {text} " for text in texts) for phrase in phrases]
+    assert phrase_counts(pa.array(phrases), pa.array(texts)).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("columns", "roles"),
+    [
+        (
+            {"Surname": "Reed", "First name": "Ann", "Town": "Hull"},
+            {"First name": "name", "Surname": "name", "Town": "fact"},
+        ),
+        (
+            {"code": "A1", "company": "Acme", "AKA": "AC", "notes": "x"},
+            {"company": "name", "code": "fact", "AKA": "alias", "notes": "description"},
+        ),
+        (
+            {"Population": "9", "Place name": "Hull", "tags": "port"},
+            {"Place name": "name", "Population": "prominence", "tags": "category"},
+        ),
+    ],
+)
+def test_columns_get_their_roles_from_their_headers(columns, roles):
+    found = find_roles(pa.table({name: [value] for name, value in columns.items()}))
+    assert list(found.items()) == list(roles.items())
