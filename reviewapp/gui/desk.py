@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from PySide6.QtCore import QObject, Qt, Signal
 
 from reviewapp.gui.jobs import Jobs
@@ -112,6 +113,11 @@ class Desk(QObject):
     def _index(self) -> None:
         self._indexed = self._reader.submit(related.prepare_search, self.workspace)
         self._indexed.add_done_callback(lambda _: self.indexed.emit())
+        self._release_memory()
+
+    def _release_memory(self) -> None:
+        """Arrow keeps what it has freed: a hundred megabytes, with a million records."""
+        self._reader.submit(pa.default_memory_pool().release_unused)
 
     def _learn_if_due(self) -> None:
         if self._unlearned >= ANSWERS_PER_RETRAIN and not (self.is_scoring or self._held) and self.learning:
@@ -149,6 +155,7 @@ class Desk(QObject):
         self.workspace.sync(read.result())
         if self.workspace.generation != generation:
             self._index()
+        self._release_memory()
         self.changed.emit()
         if then:
             then()

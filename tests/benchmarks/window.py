@@ -15,7 +15,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import psutil
@@ -82,33 +81,39 @@ def truthful_keys(window, truth_file):
         yield "Y" if truth[np.searchsorted(truth, key) % len(truth)] == key else "N"
 
 
-def timed_answer(window, key):
-    """The times until the next pair is painted, and until the lists around it are too."""
+def noting_paints():
+    """Gives a list of the times of a pair's paints. Call it before there is a window: Qt looks methods up once."""
     paint, painted_at = PairView.paintEvent, []
 
     def paint_and_note(view, event):
         paint(view, event)
         painted_at.append(clocks())
 
-    with mock.patch.object(PairView, "paintEvent", paint_and_note):
-        start = clocks()
-        press(window, key)
-        return (painted_at or [clocks()])[0] - start, clocks() - start
+    PairView.paintEvent = paint_and_note
+    return painted_at
 
 
-def answering(window, truth_file):
-    desk, presses, while_retraining, turns = window.project.desk, [], [], []
+def timed_answer(window, key, painted_at):
+    """The times until the next pair is painted, and until the lists around it are too."""
+    start = clocks()
+    painted_at.clear()
+    press(window, key)
+    return (painted_at or [clocks()])[0] - start, clocks() - start
+
+
+def answering(window, truth_file, painted_at):
+    desk, presses, while_retraining, screens, turns = window.project.desk, [], [], [], []
     for _, key in zip(range(ANSWER_COUNT), truthful_keys(window, truth_file), strict=False):
         retraining = desk.is_scoring
-        pair_painted, all_painted = timed_answer(window, key)
+        pair_painted, all_painted = timed_answer(window, key, painted_at)
         presses.append(pair_painted)
-        turns.append(all_painted)
+        screens.append(all_painted)
         while_retraining += presses[-1:] * retraining
         if dialog_of(window):
             press(window, "Esc", "S")
         next_press = time.monotonic() + SECONDS_BETWEEN_ANSWERS
         turns += idle_turns(lambda until=next_press: time.monotonic() < until)
-    return presses, while_retraining, turns + idle_turns(lambda: desk.is_scoring)
+    return presses, while_retraining, screens, turns + idle_turns(lambda: desk.is_scoring)
 
 
 def listing(window):
@@ -135,6 +140,7 @@ def dragging(window):
 
 def measure(project, truth_file, folder):
     yield "Start to first pair painted, median", np.median([start_up(project) for _ in range(STARTS)], axis=0)
+    painted_at = noting_paints()
     window = open_window(folder, project)
     desk = window.project.desk
     opening = idle_turns(lambda: not desk.is_indexed)
@@ -142,11 +148,12 @@ def measure(project, truth_file, folder):
     for name, times in listing(window).items():
         yield f"{name}, slowest of {len(times)}", np.max(times, axis=0)
     click(window.project.page.list, "Possible")
-    presses, while_retraining, turns = answering(window, truth_file)
+    presses, while_retraining, screens, turns = answering(window, truth_file, painted_at)
     yield f"Key press to next pair, 95th percentile of {len(presses)}", np.percentile(presses, 95, axis=0)
     if while_retraining:
         yield f"The same, for the {len(while_retraining)} during a retrain", np.percentile(while_retraining, 95, axis=0)
-    yield "Longest stall while answering and retraining", np.max(presses + turns + opening, axis=0)
+    yield "Key press to the lists around it, 95th percentile", np.percentile(screens, 95, axis=0)
+    yield "Longest stall while answering and retraining", np.max(screens + turns + opening, axis=0)
     yield "Retrain in the background, until shown", timed(lambda: (press(window, "Ctrl+R"), settle(window)))
     for title in window.project.entries:
         yield f"First visit to {title}", timed(window.project.show_page, title)
