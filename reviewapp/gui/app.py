@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import cast
@@ -20,6 +21,8 @@ def run(project_path: Path | None = None) -> int:
     application = prepare_application()
     window = MainWindow()
     sys.excepthook = lambda _kind, error, _trace: window.report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl+C in the terminal would be reported as a fault
+    application.styleHints().colorSchemeChanged.connect(lambda _: theme.apply())
     window.resize(USUAL_SIZE)
     refusal = None
     try:

@@ -1,5 +1,6 @@
 """One side of a new project on the start page: its files, a first look at them, and its id column."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -24,7 +25,9 @@ TABLE_FILES = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)});;All fi
 class FileSlot(QFrame):
     changed = Signal()
 
-    def __init__(self, jobs: Jobs, title: str, hint: str) -> None:
+    def __init__(
+        self, jobs: Jobs, title: str, hint: str, offers: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
         super().__init__()
         self._jobs, self._title = jobs, title
         self.setAccessibleName(title)
@@ -38,7 +41,7 @@ class FileSlot(QFrame):
         self.id_column = Choice(f"Id column of the {title.lower()}")
         options = button("Reading options…", self._ask_options, "quiet")
         self.table_choices = holder(row(label("Ids"), self.id_column, STRETCH, options))
-        chosen = column(
+        self._chosen = column(
             row((self._name, 1), button("Remove", self.clear, "quiet")),
             self._summary,
             self.problem,
@@ -48,8 +51,9 @@ class FileSlot(QFrame):
             margin=12,
         )
         self._states = QStackedLayout(self)
-        self._states.addWidget(EmptyState("data", title, hint, {f"Choose the {title.lower()}…": self._ask_files}, ""))
-        self._states.addWidget(holder(chosen))
+        offers = {f"Choose the {title.lower()}…": self._ask_files, **(offers or {})}
+        self._states.addWidget(EmptyState("data", title, hint, offers, ""))
+        self._states.addWidget(holder(self._chosen))
         self.clear()
 
     @property

@@ -48,11 +48,17 @@ class Worker(QObject):
         self.process = context.Process(target=serve, args=(far_end, self.cancelled), daemon=True)
         self.process.start()
         far_end.close()
+        self.idle = threading.Event()
         self._listener = threading.Thread(target=self._listen, daemon=True)
 
     def listen(self, slot: Callable[["Worker", Any], None]) -> None:
         self.replied.connect(slot, Qt.ConnectionType.QueuedConnection)
         self._listener.start()
+
+    def send(self, request: Request) -> None:
+        self.idle.clear()
+        with suppress(OSError):  # the listener reports a dead process
+            self.connection.send(request)
 
     def end(self) -> None:
         self.process.kill()
@@ -63,7 +69,11 @@ class Worker(QObject):
     def _listen(self) -> None:
         with suppress(EOFError, OSError):
             while True:
-                self.replied.emit(self, self.connection.recv())
+                reply = self.connection.recv()
+                if reply[0] is not Reply.PROGRESS:
+                    self.idle.set()
+                self.replied.emit(self, reply)
+        self.idle.set()
         self.replied.emit(self, None)
 
 
@@ -126,7 +136,11 @@ class Jobs(QObject):
             self.shut_down()
 
     def shut_down(self) -> None:
+        """A running job is given the time to stop by itself, and so to remove any file that it has half written."""
         self._waiting.clear()
+        if self.running and self.worker:
+            self.cancel()
+            self.worker.idle.wait(PATIENCE_MS / 1000)
         self.running = None
         self._end_worker()
         self.changed.emit()
@@ -138,8 +152,7 @@ class Jobs(QObject):
                 self.worker = Worker()
                 self.worker.listen(self._on_reply)
             self._holds_project |= self.running.request.project is not None
-            with suppress(OSError):  # the listener reports a dead process
-                self.worker.connection.send(self.running.request)
+            self.worker.send(self.running.request)
         self.changed.emit()
 
     def _on_reply(self, worker: Worker, reply: tuple[Reply, Any] | None) -> None:

@@ -5,6 +5,7 @@ window, and keeps the project open, so that a retrain finds the records already 
 """
 
 import inspect
+import signal
 import sys
 import time
 import traceback
@@ -46,6 +47,7 @@ class JobCrashed(Exception):
 
 def serve(connection: Connection, cancelled: c_longlong) -> None:
     """Answer requests until the window closes its end. `cancelled` holds the number of the request to stop."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window
     _yield_to_the_window()
     workspace: Workspace | None = None
     while (request := _receive(connection)) is not None:

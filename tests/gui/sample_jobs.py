@@ -3,6 +3,7 @@
 import time
 
 from reviewapp.errors import InputError
+from reviewapp.tables.atomic import atomic_file
 
 
 def refuse():
@@ -16,3 +17,9 @@ def count_for_ever(progress):
 
 def ignore_everything():
     time.sleep(600)
+
+
+def write_for_ever(path, progress):
+    with atomic_file(path) as file:
+        file.write(b"half")
+        count_for_ever(progress)

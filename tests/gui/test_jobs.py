@@ -11,8 +11,7 @@ from tests.gui.driving import wait_until
 
 
 @pytest.fixture
-def jobs(qapp, monkeypatch):
-    monkeypatch.setattr(jobs_module, "PATIENCE_MS", 200)
+def jobs(qapp):
     jobs = Jobs()
     yield jobs
     jobs.shut_down()
@@ -45,9 +44,20 @@ def test_one_other_process_runs_job_after_job_whatever_becomes_of_each(jobs):
     assert results == [2]
 
 
-def test_a_dead_worker_is_reported_and_replaced_and_a_deaf_one_is_ended(jobs):
+def test_a_dead_worker_is_reported_and_replaced_and_a_deaf_one_is_ended(qapp, monkeypatch):
+    monkeypatch.setattr(jobs_module, "PATIENCE_MS", 200)
+    jobs = Jobs()
     death = outcome_of(jobs, os._exit, 1)
     assert isinstance(death, ReviewAppError)
     assert "Every answer is saved" in str(death)
     assert outcome_of(jobs, abs, -1) == 1
     assert isinstance(outcome_of(jobs, sample_jobs.ignore_everything, meanwhile=jobs.cancel), Cancelled)
+
+
+def test_closing_during_an_export_leaves_no_part_of_it(jobs, tmp_path):
+    stages = []
+    jobs.progressed.connect(lambda stage, _: stages.append(stage))
+    jobs.submit("Exporting", sample_jobs.write_for_ever, tmp_path / "linked.csv")
+    wait_until(lambda: stages)
+    jobs.shut_down()
+    assert not list(tmp_path.iterdir())

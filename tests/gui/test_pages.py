@@ -1,10 +1,13 @@
 import json
+from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from reviewapp.matching.settings import BlockingPass, LinkType, Rule
 from reviewapp.tables.kinds import DateOrder, Kind
+from reviewapp.workflow import scoring
 from reviewapp.workflow.creating import Source, create
 from tests.gui.driving import choose, click, dialog_of, named, press, settle, type_text, visit, words_on
 
@@ -69,6 +72,18 @@ def test_an_ambiguous_date_order_is_asked_before_matching(open_window, tmp_path)
     settle(window)
     assert window.project.page.match_button.isEnabled()
     assert DateOrder.DAY_FIRST in {field.left.date_order for field in window.project.desk.workspace.settings.fields}
+
+
+def test_every_page_copes_when_no_pair_was_kept(open_window, scored):
+    workspace = scored({(0, 0): 1.0})
+    result = workspace.scored.result
+    scoring.save_result(workspace, replace(result, scores=result.scores.take(np.arange(0))))
+    window = open_window(workspace.path)
+    assert "Nothing to review" in words_on(window)
+    press(window, "Y", "J", "Z", "Ctrl+B", "Down", "Esc")
+    for title in ("History", "Thresholds", "Model"):
+        assert not visit(window, title).grab().isNull()
+    assert dialog_of(window) is None
 
 
 def test_thresholds_follow_a_drag_a_key_and_a_typed_rate(window):

@@ -4,7 +4,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from reviewapp.matching.settings import LinkType
-from reviewapp.workflow import team_masking
+from reviewapp.workflow import deciding, team_masking
 from reviewapp.workflow.workspace import Workspace
 from tests.gui.driving import (
     choose,
@@ -137,6 +137,17 @@ def test_a_contradiction_is_shown_for_the_reviewer_to_settle(reviewing):
     earlier.selectRow([each.pair for each in earlier.pairs].index((1, 2)))
     click(dialog, "Take back")
     assert on_disk(window) == {(0, 1): "match", (0, 2): "nonmatch"}
+
+
+def test_a_conflict_that_was_written_elsewhere_is_pointed_out(open_window, scored):
+    workspace = scored({(0, 0): 0.1, (0, 1): -1.0})
+    deciding.decide(workspace, [deciding.Entry(pair, "match") for pair in ((0, 0), (0, 1))])
+    window = open_window(workspace.path)
+    click(window, "Settle")
+    named(dialog_of(window), "Earlier answers").selectRow(0)
+    click(dialog_of(window), "Take back")
+    assert len(on_disk(window)) == 1
+    assert "conflict" not in words_on(window)
 
 
 def test_a_bulk_answer_leaves_answered_pairs_alone_and_one_undo_takes_it_back(reviewing):

@@ -13,20 +13,17 @@ from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.pages.review import related
 from reviewapp.gui.pages.review.conflict_dialog import settle_conflict
+from reviewapp.gui.pages.review.guidance import Finished, Notice
 from reviewapp.gui.pages.review.pair_card import PairCard
 from reviewapp.gui.pages.review.pair_list import PairList
 from reviewapp.gui.pages.review.progress_strip import ProgressStrip
 from reviewapp.gui.widgets.answer_bar import AnswerBar
 from reviewapp.gui.widgets.layouts import column, holder, splitter
-from reviewapp.gui.widgets.panels import Banner, EmptyState
 from reviewapp.gui.wording import VERDICTS
 from reviewapp.store.decisions import Answer
-from reviewapp.workflow.conflicts import Conflict, standing_conflicts
-from reviewapp.workflow.pace import ReviewProgress
+from reviewapp.workflow.conflicts import Conflict
 from reviewapp.workflow.pair_detail import PairDetail, pair_detail
 from reviewapp.workflow.queue import Order
-from reviewapp.workflow.team_merging import packet_statuses
-from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Pair
 
 FEW_FIELDS = 6
@@ -40,14 +37,13 @@ class ReviewPage(Page):
         self.detail: PairDetail | None = None
         self.hide_scores = preferences.HIDE_SCORES.get()
         self._cramped = False
-        self._conflicts: list[Conflict] = []
         self.list = PairList(desk)
         self.progress = ProgressStrip(self.review, self._set_order)
-        self.notice = Banner("Notice")
+        self.notice = Notice(desk, self._set_order)
         self.card = PairCard(desk, self._withdraw)
         self.answers = AnswerBar(self._answer, self._skip)
         self.related = self._make_related()
-        self.finished = EmptyState("done")
+        self.finished = Finished(desk, self._set_order)
         share = 26 if len(desk.workspace.model.fields) > FEW_FIELDS else 34
         question = holder(column((self.card, 1), self.answers))
         self._work = splitter((question, 100 - share), (self.related, share), vertical=True)
@@ -78,8 +74,8 @@ class ReviewPage(Page):
             self.related.show_around(detail.row, self.hide_scores)
         progress = self.progress.refresh()
         if not detail:
-            self._show_finished(progress)
-        self._show_notice(progress)
+            self.finished.refresh(progress)
+        self.notice.refresh(progress)
         self.list.refresh(pair, self.hide_scores)
 
     def handlers(self) -> Handlers:
@@ -107,8 +103,8 @@ class ReviewPage(Page):
         return {**always, **on_a_pair, **self.answers.handlers} if self.detail else always
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._conflicts = standing_conflicts(self.desk.workspace)
-        self._show_notice(self.review.progress())
+        self.notice.look_for_conflicts()
+        self.notice.refresh(self.review.progress())
         self._fit_list()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -189,34 +185,3 @@ class ReviewPage(Page):
         self.hide_scores = not self.hide_scores
         preferences.HIDE_SCORES.set(self.hide_scores)
         self.refresh()
-
-    def _show_notice(self, progress: ReviewProgress) -> None:
-        if self._conflicts:
-            self._conflicts = standing_conflicts(self.desk.workspace)
-        if self._conflicts:
-            settle = partial(settle_conflict, self, self.desk, self._conflicts[0])
-            self.notice.say(
-                f"The answers hold {counted(len(self._conflicts), 'conflict')}.", "warning", {"Settle…": settle}
-            )
-        elif self.detail and not progress.left and not self.desk.workspace.is_packet:
-            text = "No possible link is left to review. You can export now, or check more pairs to teach the model."
-            self.notice.say(text, "good", {"Export": partial(self.desk.go_to, "Export")})
-        else:
-            self.notice.say("")
-
-    def _show_finished(self, progress: ReviewProgress) -> None:
-        saved = f"{counted(progress.answered, 'answer')} saved."
-        if out := sum(each.state == "out" for each in packet_statuses(self.desk.workspace)):
-            self.finished.say(
-                "Nothing is left for you", f"{saved} Still out with others: {counted(out, 'work packet')}."
-            )
-        elif self.desk.workspace.is_packet:
-            self.finished.say("Every pair is answered", f"{saved} Close this window and send the file back.")
-        elif self.review.order is Order.CLEAR:
-            offers = {
-                "Export": partial(self.desk.go_to, "Export"),
-                "Check more pairs": partial(self._set_order, Order.TEACH),
-            }
-            self.finished.say("No possible link is left to review", saved, offers)
-        else:
-            self.finished.say("Every pair is answered", saved, {"Export": partial(self.desk.go_to, "Export")})

@@ -82,8 +82,8 @@ class PairList(QFrame):
         self._highlight(scroll=review.is_following or review.order is Order.CLEAR)
 
     def next_zone(self) -> None:
-        zones = list(ZONE_NAMES)
-        self._ask(zone=zones[(self._group.buttons().index(self._group.checkedButton()) + 1) % len(zones)])
+        shown = [each.isChecked() for each in self.zones.values()].index(True)
+        self._ask(zone=list(self.zones)[(shown + 1) % len(self.zones)])
 
     def focus_search(self) -> None:
         self.search.setFocus()
