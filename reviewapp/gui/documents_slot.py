@@ -2,26 +2,27 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QBoxLayout
-
 from reviewapp.gui import new_project
 from reviewapp.gui.file_slot import FileSlot
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.widgets import dialogs
-from reviewapp.gui.widgets.controls import Choice, button
-from reviewapp.gui.widgets.layouts import STRETCH, row
+from reviewapp.gui.widgets.controls import Choice
+from reviewapp.gui.widgets.layouts import row
 from reviewapp.tables.reading import SUFFIXES as TABLE_SUFFIXES
 from reviewapp.tables.reading import ReadOptions
+from reviewapp.tables.strings import flat, lengths
 from reviewapp.text.reading import SUFFIXES
 from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.glancing import Glance
 from reviewapp.workflow.wording import counted
 
 _FINDERS = {"English names": "english", "Names by simple rules": "rules", "Names by a trained model…": ""}
+_TEXT_HEADERS = ("text", "body", "content", "article")
+_TEXT_LENGTH = 200
 
 
 def split_documents(paths: list[Path]) -> tuple[list[Path], list[Path]]:
-    """(documents, tables). A lone .txt file is taken for a table."""
+    """(documents, tables). One or two files that could be either, such as .txt, are taken for tables."""
     documents = [path for path in paths if path.is_dir() or path.suffix.lower() in SUFFIXES]
     if len(documents) < 3 and all(path.suffix.lower() in TABLE_SUFFIXES for path in documents):
         return [], paths
@@ -34,17 +35,9 @@ class FirstSlot(FileSlot):
         self._model = ""
         self.text_column = Choice("What the first file holds")
         self.finder = Choice("How to find the names", _FINDERS)
-        super().__init__(
-            jobs, "First file", "Drop a CSV, Excel or other table, or a folder of documents, on this window."
-        )
-        empty, chosen = (self._states.itemAt(place) for place in range(2))
-        for item, addition in (
-            (empty, row(STRETCH, button("Choose a folder of documents…", self._ask_folder, "quiet"), STRETCH)),
-            (chosen, row(self.text_column, self.finder, STRETCH)),
-        ):
-            layout = widget.layout() if item and (widget := item.widget()) else None
-            assert isinstance(layout, QBoxLayout)
-            layout.addLayout(addition)
+        hint = "Drop a CSV, Excel or other table, or a folder of documents, on this window."
+        super().__init__(jobs, "First file", hint, {"Documents…": self._ask_folder})
+        self._chosen.addLayout(row((self.text_column, 1), (self.finder, 1)))
         self.text_column.on_choice(self._show_choices)
         self.finder.on_choice(self._ask_model)
 
@@ -88,7 +81,7 @@ class FirstSlot(FileSlot):
 
     def _show(self, seen: Glance | None, summary: str) -> None:
         columns = {f"Holds texts in “{name}”": name for name in seen.preview.column_names} if seen else {}
-        self.text_column.set_options({"Holds records": None} | columns, None)
+        self.text_column.set_options({"Holds records": None} | columns, seen and _text_column(seen))
         super()._show(seen, summary)
         self._show_choices()
 
@@ -108,3 +101,9 @@ class FirstSlot(FileSlot):
                 self._model = str(model)
             else:
                 self.finder.setCurrentIndex(0)
+
+
+def _text_column(seen: Glance) -> str | None:
+    """A proposal. A table of records may have long values too, but not under these headers."""
+    named = (name for name in seen.preview.column_names if name.casefold() in _TEXT_HEADERS)
+    return next((name for name in named if lengths(flat(seen.preview[name])).mean() > _TEXT_LENGTH), None)

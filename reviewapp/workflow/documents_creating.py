@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from reviewapp.errors import InputError
+from reviewapp.matching.settings import Settings, Tolerance
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import check_free
 from reviewapp.store.documents import Collection, write_collection, write_documents
@@ -25,6 +26,8 @@ from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.workspace import Workspace
 
 _SPAN = ("document", "start", "end")
+# Every mention has a long tail of unlikely entries, which the tables' 0.2% would send to review.
+_SETTINGS = Settings(tolerance=Tolerance(missed_links=0.02))
 
 
 def create(
@@ -51,6 +54,7 @@ def create(
         with workspace.database.transaction():
             write_documents(workspace.database, reading.documents)
             write_collection(workspace.database, collection)
+            workspace.store_settings(_SETTINGS)
 
     return create_from_sides(path, left, right, progress.part(0.9, 1), prepare)
 

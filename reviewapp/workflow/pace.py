@@ -5,7 +5,9 @@ from statistics import median
 
 import numpy as np
 
+from reviewapp.matching.arrays import distinct
 from reviewapp.matching.zones import Zone
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.queue import still_open
 from reviewapp.workflow.workspace import Workspace
 
@@ -20,6 +22,7 @@ class ReviewProgress:
     left: int  # possible links that no answer settles; in a packet, unanswered pairs
     total: int  # possible links; in a packet, all pairs
     seconds_left: float
+    unit: str = "possible link"  # what `left` and `total` count
 
     @property
     def fraction(self) -> float:
@@ -28,8 +31,15 @@ class ReviewProgress:
 
 def review_progress(workspace: Workspace) -> ReviewProgress:
     wanted = np.flatnonzero((workspace.zones == np.int8(Zone.POSSIBLE)) | workspace.is_packet)
-    left = len(still_open(workspace, wanted))
-    return ReviewProgress(len(workspace.answers), left, len(wanted), left * seconds_per_answer(workspace))
+    counted = [
+        workspace.answers.left,
+        *(workspace.scores.left[each] for each in (still_open(workspace, wanted), wanted)),
+    ]
+    unit = "pair" if workspace.is_packet else "possible link"
+    if has_documents(workspace) and not workspace.one_file:  # one choice settles all of a mention's pairs
+        counted, unit = [distinct(each) for each in counted], "mention"
+    answered, left, total = map(len, counted)
+    return ReviewProgress(answered, left, total, left * seconds_per_answer(workspace), unit)
 
 
 def seconds_per_answer(workspace: Workspace) -> float:

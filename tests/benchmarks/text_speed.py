@@ -96,7 +96,7 @@ def report():
         in_own_process(write_files, folder)
         (seconds, cpu, retrain, right), peak = in_own_process(link, folder)
     return (
-        "| Mentions | Entries | Files to matched project, s | CPU, s | Retrain, s | Peak memory, GB | Linked rightly |\n"
+        "| Mentions | Entries | Create and match, s | CPU, s | Retrain, s | Peak memory, GB | Linked rightly |\n"
         "|---|---|---|---|---|---|---|\n"
         f"| {DOCUMENTS * MENTIONS_EACH:,} | {ENTRIES:,} | {seconds:.1f} | {cpu:.1f} | {retrain:.1f} "
         f"| {peak / 1e9:.2f} | {right:.1%} |"

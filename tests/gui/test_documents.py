@@ -54,7 +54,7 @@ def test_from_a_dropped_folder_to_exported_mentions(open_window, choose_file, tm
     assert [row[2] for row in named(page, "Entries").rows[:2]] == ["composer", "senator"]
     press(window, "2")
     assert answers(window) == {(COMPOSER, "senator"): "match", (mention("film.txt", "Williams"), "senator"): "match"}
-    press(window, "Ctrl+Z", "Y")
+    press(window, "Ctrl+Z", "1")
 
     choose_file(tmp_path / "out.csv")
     click(visit(window, "Export"), "Export…")

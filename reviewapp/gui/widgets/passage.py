@@ -1,5 +1,6 @@
 """A stretch of a document with its mentions highlighted, from which the user can select."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt
@@ -9,8 +10,9 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 from reviewapp.gui.theme import colour
 from reviewapp.text.mentions import Document, Mention
 
-# Qt makes one line break of "\r\n", and takes the other two for the marks of its own frames: offsets would shift.
-_ONE_PLACE_EACH = str.maketrans("\r\ufdd0\ufdd1", "   ")
+# Qt makes one line break of "\r\n", and takes U+FDD0 and U+FDD1 for marks of its own, so offsets would shift.
+# Tabs, and the breaks of lines that were wrapped for another width, only make a passage harder to read.
+_AS_SPACE = re.compile(r"[\r\t\ufdd0\ufdd1]|(?<=[^\n]{60})\n(?=\w)")
 
 
 class Passage(QPlainTextEdit):
@@ -37,7 +39,7 @@ class Passage(QPlainTextEdit):
         self.document_id, self._start, self._text, self._current = document.id, start, text, current
         self.mentions = [each for each in mentions if start <= each.start and each.end <= start + len(text)]
         if moved:
-            self.setPlainText(text.translate(_ONE_PLACE_EACH))
+            self.setPlainText(_AS_SPACE.sub(" ", text))
             self._centre()
         self._highlight()
 

@@ -25,6 +25,7 @@ METHOD = "Names were chained within each document, and joined across documents b
 
 CONTEXT_WEIGHT = 40.0  # log2 odds for each unit of cosine: ambiguous names are joined from a mean cosine of 0.08
 _FULL_CONTEXT = 0.4
+_OTHER_TYPE = -7.0
 _CHAINED = 8.0
 _DECIDED = 1e9
 _LOWEST = -8.0
@@ -129,12 +130,19 @@ class Clusterer:
         spelt, place = np.unique(self._spelling[members], return_inverse=True)
         context = self._context[members]
         by_name = name_odds([self._spellings[each] for each in spelt])[np.ix_(place, place)]
-        odds = by_name + _context_odds((context @ context.T).toarray())
+        odds = by_name + _OTHER_TYPE * self._differ_in_type(members) + _context_odds((context @ context.T).toarray())
         row = {query: at for at, query in enumerate(members.tolist())}
         for one in row.keys() & decided.keys():
             for other in row.keys() & decided[one].keys():
                 odds[row[one], row[other]] = odds[row[other], row[one]] = decided[one][other]
         return odds
+
+    def _differ_in_type(self, members: np.ndarray) -> np.ndarray:
+        """As "Boston" and "Boston Corp" do. Between equal spellings it is more likely the tagger's slip."""
+        names = self.queries.names
+        spelt = names.plain.take(names.starts[members]).dictionary_encode().indices.to_numpy()
+        types = np.array([self.queries.type[each] for each in members])
+        return (spelt[:, None] != spelt) & (types[:, None] != types) & np.outer(types != "", types != "")
 
     def _evidence(self, first: np.ndarray, second: np.ndarray) -> Evidence:
         spelt = ({self._spelling[one], self._spelling[other]} for one, other in zip(first, second, strict=True))

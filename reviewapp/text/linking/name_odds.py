@@ -17,7 +17,8 @@ from reviewapp.text.name_variants import Name, acronyms, fits_person, looks_like
 _AMBIGUOUS = -3.8  # a name that many bear: only the context can join two of them
 _UNRELATED = -30.0
 _EXPANSION = -1.0
-_VARIANT = 1.0
+_VARIANT = 0.5
+_SAME_PERSON = 1.5  # likelier than not, yet no automatic link without some context
 _SAME = 3.0
 _SAME_LONG = 5.0
 
@@ -74,7 +75,7 @@ def _same_name(name: Spelling) -> float:
         return _UNRELATED
     if name.is_ambiguous:
         return _AMBIGUOUS
-    return _SAME_LONG if len(name.words) > 1 and not name.is_person else _SAME
+    return _SAME_PERSON if name.is_person else _SAME_LONG if len(name.words) > 1 else _SAME
 
 
 def _two_names(one: Spelling, other: Spelling) -> float:

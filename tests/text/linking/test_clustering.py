@@ -31,6 +31,10 @@ def test_variants_are_joined(one, other):
     assert groups((one, CARS), (other, CARS)) == [0, 0]
 
 
+def test_a_company_is_not_the_place_that_it_is_named_after():
+    assert groups(("Boston", SHIPS), ("Boston Corp", CARS)) == [0, 1]
+
+
 def test_a_surname_does_not_bridge_two_people():
     first, _, last = groups(("Mary Okonkwo", CARS), ("Okonkwo", CARS), ("Peter Okonkwo", CARS))
     assert first != last

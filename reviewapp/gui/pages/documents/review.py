@@ -15,7 +15,6 @@ from reviewapp.gui.widgets.layouts import holder, row
 from reviewapp.workflow.deciding import candidates_of, pairs_at
 from reviewapp.workflow.documents_groups import NEW_ENTITY
 from reviewapp.workflow.documents_mentions import collection_of
-from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.wording import counted
 
@@ -34,7 +33,11 @@ class MentionReviewPage(ReviewPage):
 
     def refresh(self) -> None:
         super().refresh()
-        self.corrections.setHidden(bool(masked_columns(self.desk.workspace)))
+        workspace = self.desk.workspace
+        self.corrections.setHidden(bool(masked_columns(workspace)))
+        if not len(workspace.answers) and (skipped := collection_of(workspace).skipped):
+            text = f"{counted(len(skipped), 'document')} could not be read in full."
+            self.notice.say(text, "warning", {"See why": partial(self.desk.go_to, "Documents")})
 
     def handlers(self) -> Handlers:
         can_correct = self.detail and not self.corrections.isHidden()
@@ -58,9 +61,3 @@ class MentionReviewPage(ReviewPage):
         others = self.related.ticked(anywhere=True)
         self.review.none_of_these("left", *self.answers.remarks(), also=others, action=NEW_ENTITY)
         self._after(None, f"✕ Not in the table: a new entity with {counted(len(others) + 1, 'mention')}.")
-
-    def _show_notice(self, progress: ReviewProgress) -> None:
-        super()._show_notice(progress)
-        if not progress.answered and (skipped := collection_of(self.desk.workspace).skipped):
-            text = f"{counted(len(skipped), 'document')} could not be read in full."
-            self.notice.say(text, "warning", {"See why": partial(self.desk.go_to, "Documents")})

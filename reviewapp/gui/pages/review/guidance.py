@@ -8,6 +8,7 @@ from reviewapp.gui.pages.review.conflict_dialog import settle_conflict
 from reviewapp.gui.widgets.panels import Banner, EmptyState
 from reviewapp.workflow import models
 from reviewapp.workflow.conflicts import Conflict, standing_conflicts
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.team_merging import packet_statuses
@@ -68,6 +69,8 @@ class Finished(EmptyState):
             self.say("Nothing is left for you", f"{saved} Still out with others: {counted(out, 'work packet')}.")
         elif workspace.is_packet:
             self.say("Every pair is answered", f"{saved} Close this window and send the file back.")
+        elif not len(workspace.scores) and has_documents(workspace):
+            self.say("Nothing to review", "No name seems to be mentioned twice.", export)
         elif not len(workspace.scores):
             self.say("Nothing to review", NO_PAIRS, {"See the data": partial(desk.go_to, "Data")})
         elif desk.review.order is Order.CLEAR:

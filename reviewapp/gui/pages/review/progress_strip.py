@@ -35,7 +35,7 @@ class ProgressStrip(QWidget):
 
     def refresh(self) -> ReviewProgress:
         progress = self._review.progress()
-        noun = "pair" if self._review.workspace.is_packet else "possible link"
+        noun = progress.unit
         left = (
             f"{counted(progress.left, noun)} left · {duration(progress.seconds_left)}"
             if progress.left
