@@ -1,7 +1,5 @@
 """The Review page for documents: the same queue and keys, with passages, ranked entries and corrections."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QBoxLayout
 
 from reviewapp.gui.commands import Handlers
@@ -14,7 +12,6 @@ from reviewapp.gui.pages.review.related import RelatedPanel
 from reviewapp.gui.widgets.layouts import holder, row
 from reviewapp.workflow.deciding import candidates_of, pairs_at
 from reviewapp.workflow.documents_groups import NEW_ENTITY
-from reviewapp.workflow.documents_mentions import collection_of
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.wording import counted
 
@@ -33,11 +30,7 @@ class MentionReviewPage(ReviewPage):
 
     def refresh(self) -> None:
         super().refresh()
-        workspace = self.desk.workspace
-        self.corrections.setHidden(bool(masked_columns(workspace)))
-        if not len(workspace.answers) and (skipped := collection_of(workspace).skipped):
-            text = f"{counted(len(skipped), 'document')} could not be read in full."
-            self.notice.say(text, "warning", {"See why": partial(self.desk.go_to, "Documents")})
+        self.corrections.setHidden(bool(masked_columns(self.desk.workspace)))
 
     def handlers(self) -> Handlers:
         can_correct = self.detail and not self.corrections.isHidden()

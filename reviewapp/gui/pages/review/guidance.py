@@ -8,7 +8,7 @@ from reviewapp.gui.pages.review.conflict_dialog import settle_conflict
 from reviewapp.gui.widgets.panels import Banner, EmptyState
 from reviewapp.workflow import models
 from reviewapp.workflow.conflicts import Conflict, standing_conflicts
-from reviewapp.workflow.documents_mentions import has_documents
+from reviewapp.workflow.documents_mentions import collection_of, has_documents
 from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.team_merging import packet_statuses
@@ -26,19 +26,22 @@ class Notice(Banner):
         super().__init__("Notice")
         self._desk, self._set_order = desk, set_order
         self._conflicts: list[Conflict] = []
+        self._unread = len(collection_of(desk.workspace).skipped) if has_documents(desk.workspace) else 0
         self._levelled_off = (0, False)  # as of which run
 
-    def look_for_conflicts(self) -> None:
+    def look_for_conflicts(self) -> bool:
         """A reviewer's own answers cannot make one, so this is needed only on arriving from elsewhere."""
         self._conflicts = standing_conflicts(self._desk.workspace)
+        return bool(self._conflicts)
 
     def refresh(self, progress: ReviewProgress) -> None:
         desk = self._desk
-        if self._conflicts:
-            self.look_for_conflicts()
-        if self._conflicts:
+        if self._conflicts and self.look_for_conflicts():
             settle = partial(settle_conflict, self, desk, self._conflicts[0])
             self.say(f"The answers hold {counted(len(self._conflicts), 'conflict')}.", "warning", {"Settle…": settle})
+        elif self._unread and not progress.answered:
+            text = f"{counted(self._unread, 'document')} could not be read in full."
+            self.say(text, "warning", {"See why": partial(desk.go_to, "Documents")})
         elif desk.review.current is None or desk.workspace.is_packet:
             self.say("")
         elif not progress.left:
