@@ -97,8 +97,9 @@ def has_splinks_weights(project, folder):
     if project.workspace.one_file:  # there the weights also count the support of a pair's cluster
         return len(ours) == len(at)
     pairs = project.pairs().iloc[at].reset_index()
-    held_back = (pairs.zone == "possible") & (pairs.weight < theirs.match_weight)  # as possible relatives
-    return len(ours) == len(at) and (np.isclose(pairs.weight, theirs.match_weight, atol=1e-3) | held_back).all()
+    kept = np.isclose(pairs.weight, theirs.match_weight, atol=1e-3)
+    # The matcher sends some kinds of pair to review whatever their score, such as possible relatives.
+    return len(ours) == len(at) and kept.mean() > 0.5 and (pairs.zone[~kept] == "possible").all()
 
 
 def main():
