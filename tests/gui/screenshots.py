@@ -9,8 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 import pyarrow as pa
+from PySide6.QtGui import QPainter
 
-from reviewapp.gui import help, preferences
+from reviewapp.gui import help, preferences, theme
 from reviewapp.matching.results import Agreement
 from reviewapp.tables.writing import write_table
 from reviewapp.workflow import deciding, linking, related, scoring
@@ -51,7 +52,11 @@ def stacked(sample, fields):
 
 def save(window, name):
     settle(window)
-    window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
+    picture = window.grab()
+    with QPainter(picture) as painter:
+        painter.setPen(theme.colour("edge"))
+        painter.drawRect(window.rect().adjusted(0, 0, -1, -1))
+    picture.save(str(IMAGES / f"{name}.png"), quality=0)
 
 
 def main():
@@ -85,7 +90,10 @@ def main():
         both = folder / "both.csv"
         write_table(stacked(sample, desk.workspace.fields), both)
         window.open_project(matched_project(folder / "Duplicates.review", both))
-        visit(window, "Groups")
+        page = visit(window, "Groups")
+        for _ in range(page.groups.count):
+            if len(page.cluster.members) < 3:
+                press(window, "J")
         save(window, "groups")
         window.close()
 

@@ -126,7 +126,7 @@ class ClustersPage(Page):
             return
         size = len(cluster.members)
         self.question.setText(
-            f"These {size:,} are confirmed as the same" if cluster.confirmed else f"Are these {size:,} all the same?"
+            f"These {size:,} are confirmed as the same" if cluster.confirmed else f"Are these {size:,} the same?"
         )
         if (subject := (self.desk.workspace.generation, cluster.members)) != self._subject:
             self._subject = subject

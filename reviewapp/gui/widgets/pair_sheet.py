@@ -125,7 +125,7 @@ class PairSheet:
     def _add_fields(self, fields: Sequence[FieldRow], explained: bool) -> None:
         for field in filter(_has_values, fields):
             left, right = _shortened(field.left), _shortened(field.right)
-            left_marks, right_marks = _marks(field, left, right)
+            left_marks, right_marks = _marks(field, left, right, explained)
             name = Cell(NAME, f"{field.name} (reveal)", "accent") if field.masked else Cell(NAME, field.name, "muted")
             cells = [name, _value(LEFT, left, left_marks), _value(RIGHT, right, right_marks)]
             if field.agreement and field.left_out and not explained:  # there is nothing else to go on
@@ -182,11 +182,12 @@ def _has_values(field: FieldRow) -> bool:
     return bool(field.left.strip() or field.right.strip())
 
 
-def _marks(field: FieldRow, left: str, right: str) -> Sequence[Sequence[Span]]:
+def _marks(field: FieldRow, left: str, right: str, explained: bool) -> Sequence[Sequence[Span]]:
     if field.masked:
         return [[found.span() for found in re.finditer(f"{DIFFERENT}+", symbols)] for symbols in (left, right)]
-    # "M" against "Male", or a phone number against "n/a", is no difference worth a look.
-    return ((), ()) if field.agreement in (Agreement.SAME, Agreement.MISSING) else differences(left, right)
+    # "M" against "Male" is no difference; nor is a placeholder, where the evidence says that it is one.
+    alike = field.agreement is Agreement.SAME or (explained and field.agreement is Agreement.MISSING)
+    return ((), ()) if alike else differences(left, right)
 
 
 def _value(column: int, text: str, marks: Sequence[Span]) -> Cell:

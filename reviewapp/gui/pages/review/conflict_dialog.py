@@ -6,6 +6,7 @@ from reviewapp.gui.desk import Desk
 from reviewapp.gui.widgets.controls import label
 from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.pair_table import PairTable
+from reviewapp.gui.wording import standing
 from reviewapp.workflow.conflicts import Conflict
 from reviewapp.workflow.showing import pair_rows
 
@@ -14,7 +15,8 @@ def settle_conflict(parent: QWidget, desk: Desk, conflict: Conflict) -> None:
     """Cancelling leaves the earlier answers as they are, and does not write the new one."""
     moving = conflict.kind == "second partner" and conflict.entry is not None
     earlier = PairTable("Earlier answers", first_header="Answer")
-    earlier.show_pairs(pair_rows(desk.workspace, conflict.pairs))
+    rows = pair_rows(desk.workspace, conflict.pairs)
+    earlier.show_pairs(rows, [f"{standing(row)}: {row.left_id} and {row.right_id}" for row in rows])
 
     def settle() -> None:
         kept = () if moving else earlier.without_selected(conflict.pairs)

@@ -103,8 +103,8 @@ class ReviewPage(Page):
         return {**always, **on_a_pair, **self.answers.handlers} if self.detail else always
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.notice.look_for_conflicts()
-        self.notice.refresh(self.review.progress())
+        if self.notice.look_for_conflicts():
+            self.notice.refresh(self.review.progress())
         self._fit_list()
 
     def changeEvent(self, event: QEvent) -> None:

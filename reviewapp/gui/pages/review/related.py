@@ -64,7 +64,8 @@ class RelatedPanel(QFrame):
         self._subject: tuple[int, Pair] | None = None
         self._neighbours: list[Neighbour] = []
         one_file = desk.workspace.one_file
-        self.rivals = CandidateTable("Other candidates", "Neither record has another candidate.", one_file, True)
+        no_rivals = f"Neither record has another candidate{' in this work packet' * desk.workspace.is_packet}."
+        self.rivals = CandidateTable("Other candidates", no_rivals, one_file, True)
         self.household = Table(
             "Others at the same address", ["File", "Id", "Warning", "Record"], "Nobody else is at these addresses."
         )
