@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QPushButton
 
 from reviewapp.gui.widgets.controls import ButtonRole, button
@@ -78,6 +78,7 @@ Handlers = Mapping[Command, Callable[[], object]]
 
 # A held key may walk through a list, but never decides twice.
 _REPEATING = {Command.NEXT, Command.PREVIOUS}
+QUICKEST_REPRESS_MS = 5
 
 # Keys that the focused widget handles itself, for the shortcut sheet.
 OTHER_KEYS = {
@@ -88,6 +89,30 @@ OTHER_KEYS = {
     "Esc": "Back to the pair",
     "Tab": "Next control",
 }
+
+
+class HeldKeyGuard(QObject):
+    """An event filter for the native window, which keeps a held key from triggering its shortcut again.
+
+    X11 repeats a key as a release and a press with one timestamp. Qt marks the press as a repeat only if both have
+    arrived when it looks, which on a busy machine they may not have.
+    """
+
+    _released = (0, 0)  # key, timestamp
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.isAutoRepeat():
+            return False
+        if event.type() == QEvent.Type.KeyRelease:
+            self._released = event.key(), event.timestamp()
+        elif event.type() == QEvent.Type.ShortcutOverride and self._is_repeat(event):
+            event.accept()
+            return True
+        return False
+
+    def _is_repeat(self, event: QKeyEvent) -> bool:
+        key, time = self._released
+        return event.key() == key and time > 0 and event.timestamp() - time < QUICKEST_REPRESS_MS
 
 
 class Commands(QObject):

@@ -87,10 +87,10 @@ class Desk(QObject):
     def answered(self) -> None:
         """Call after writing decisions. Every few answers, the model learns from them in the background."""
         before, self._answers = self._answers, self.workspace.answers
-        if not np.array_equal(before.verdict, self._answers.verdict):
-            self._unlearned += max(abs(len(self._answers) - len(before)), 1)
         self.changed.emit()
-        self._learn_if_due()
+        if not np.array_equal(before.verdict, self._answers.verdict):  # an audit's answers change none
+            self._unlearned += max(abs(len(self._answers) - len(before)), 1)
+            self._learn_if_due()
 
     def rescore(self, then: Then = None, *, blocking: bool = False) -> None:
         """Match, learning from the answers so far."""

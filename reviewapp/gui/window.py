@@ -3,12 +3,12 @@
 import traceback
 from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from reviewapp.errors import Cancelled, ReviewAppError
 from reviewapp.gui import help, preferences, theme
-from reviewapp.gui.commands import Command, Commands, Handlers
+from reviewapp.gui.commands import Command, Commands, Handlers, HeldKeyGuard
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.project_view import ProjectView
@@ -28,6 +28,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.jobs = Jobs(self)
         self.commands = Commands(self)
+        self._held_keys = HeldKeyGuard(self)
         self.status = StatusBar(self.jobs)
         self.start = StartPage(self.jobs, self.open_project)
         self.busy = BusyView(self.jobs)
@@ -77,6 +78,9 @@ class MainWindow(QMainWindow):
         elif not self.findChild(dialogs.Dialog, "unexpected"):  # a fault in painting would repeat without end
             details = "".join(traceback.format_exception(error))
             dialogs.tell(self, "Something went wrong", UNEXPECTED, details).setObjectName("unexpected")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self._held_keys)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._let_project_go()

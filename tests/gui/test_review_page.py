@@ -3,6 +3,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from reviewapp.gui.commands import Command
 from reviewapp.matching.settings import LinkType
 from reviewapp.workflow import deciding, team_masking
 from reviewapp.workflow.workspace import Workspace
@@ -60,12 +61,20 @@ def test_each_key_is_on_disk_at_once_and_the_last_finishes(reviewing):
     assert on_disk(window) == {(0, 0): "match"}
 
 
-def test_a_held_key_answers_once(reviewing):
+def test_a_held_key_answers_once_even_where_qt_misses_the_repeat(reviewing):
     window = reviewing(THREE)
-    press(window, "Y")
-    repeat = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, "y", True)
-    QApplication.sendEvent(window.windowHandle(), repeat)
-    assert len(on_disk(window)) == 1
+
+    def is_kept_from_shortcuts(kind, timestamp):
+        event = QKeyEvent(kind, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, "y")
+        event.setTimestamp(timestamp)
+        event.ignore()
+        QApplication.sendEvent(window.windowHandle(), event)
+        return event.isAccepted()
+
+    assert not window.commands.actions[Command.MATCH].autoRepeat()
+    is_kept_from_shortcuts(QEvent.Type.KeyRelease, 1000)
+    assert is_kept_from_shortcuts(QEvent.Type.ShortcutOverride, 1000)
+    assert not is_kept_from_shortcuts(QEvent.Type.ShortcutOverride, 1060)
 
 
 def test_typing_a_note_decides_nothing_and_the_note_goes_with_one_answer(reviewing):

@@ -61,12 +61,9 @@ class ClustersPage(Page):
         self.groups.set_items(len(clusters), self._fetch)
         self.count.setText(f"{counted(len(clusters), 'group')} · {clusters.confirmed:,} confirmed")
         self._states.setCurrentIndex(0 if len(clusters) else 1)
-        kept = (
-            self.cluster.members[0]
-            if self.cluster and self.cluster.members[0] < len(self.desk.workspace.left)
-            else None
-        )
-        place = None if kept is None else clusters.position_of(kept)
+        place = None
+        if self.cluster and self.cluster.members[0] < len(self.desk.workspace.left):  # a refresh may have removed it
+            place = clusters.position_of(self.cluster.members[0])
         if place is None:
             place = self._place if self._place < len(clusters) - clusters.confirmed else 0
         self.groups.select(place if len(clusters) else None)

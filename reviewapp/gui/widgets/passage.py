@@ -37,7 +37,7 @@ class Passage(QPlainTextEdit):
         text = document.text[start:end]
         moved = (document.id, start, text, current) != (self.document_id, self._start, self._text, self._current)
         self.document_id, self._start, self._text, self._current = document.id, start, text, current
-        self.mentions = [each for each in mentions if start <= each.start and each.end <= start + len(text)]
+        self.mentions = mentions
         if moved:
             self.setPlainText(_AS_SPACE.sub(" ", text))
             self._centre()
