@@ -65,8 +65,11 @@ def mentions_of(side: Side, numbers: Sequence[int] | np.ndarray | None = None) -
     return [Mention(each, int(start), int(end), *rest) for each, start, end, *rest in zip(*columns, strict=True)]
 
 
-def numbers_in(side: Side, document_id: str) -> np.ndarray:
-    return np.flatnonzero(np.asarray(pc.equal(side.table["document"], document_id)))
+def mentions_between(side: Side, document_id: str, start: int, end: int) -> list[Mention]:
+    """Those that lie wholly in this stretch of a document."""
+    numbers = np.flatnonzero(np.asarray(pc.equal(side.table["document"], document_id)))
+    starts, ends = (np.asarray(side.table[name].take(numbers).cast(pa.int64())) for name in ("start", "end"))
+    return mentions_of(side, numbers[(starts >= start) & (ends <= end)])
 
 
 def _row(mention: Mention, text: str) -> tuple[str, ...]:

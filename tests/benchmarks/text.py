@@ -9,6 +9,8 @@ import pandas as pd
 from reviewapp import Project
 from reviewapp.matching.arrays import rank_within
 from reviewapp.matching.results import Answers, Records, Verdict, pair_keys, split_keys
+from reviewapp.matching.settings import Tolerance
+from reviewapp.matching.zones import thresholds
 from reviewapp.tables.reading import read_table
 from reviewapp.text.linking.clustering import Clusterer
 from reviewapp.text.linking.entries import Entries
@@ -51,14 +53,14 @@ class Linking:
         return Answers(left, right, verdict)
 
     def top(self, scores):
-        """Each mention's best option, an entry or NIL, and its best entry's probability."""
+        """Each mention's best option, an entry or NIL."""
         best = scores.take(rank_within(scores.left, scores.weight) == 0)
         best = best.take(np.argsort(best.left))
         nil = 1 - np.bincount(scores.left, scores.probability)
-        return np.where(best.probability > nil, best.right, NIL), best.probability
+        return np.where(best.probability > nil, best.right, NIL)
 
     def row(self, title, scores):
-        right, has_entry = self.top(scores)[0] == self.entry, self.entry != NIL
+        right, has_entry = self.top(scores) == self.entry, self.entry != NIL
         shares = (right[self.is_test & part].mean() for part in (True, has_entry, ~has_entry))
         return f"| {title} | " + " | ".join(f"{100 * share:.1f}" for share in shares) + " |"
 
@@ -83,6 +85,16 @@ def linking_rows(linking):
         answers = linking.answers(np.isin(np.arange(len(linking.entry)), train[:count]))
         yield linking.row(f"{count} mentions of the train split", linking.linker.score(answers).scores)
     yield linking.row("The train split", linking.trained())
+
+
+def zone_rows(linking):
+    yield "| Automatic links, wiki-news | Share of the mentions that have an entry, % | Right, % |\n|---|---|---|"
+    for title, scores in (("No labels", linking.unlabelled), ("The train split", linking.trained())):
+        scores = scores.take(linking.is_test[scores.left])
+        links = scores.take(scores.weight >= thresholds(scores.weight, Tolerance()).upper)
+        right = links.right == linking.entry[links.left]
+        share = right.sum() / (linking.is_test & (linking.entry != NIL)).sum()
+        yield f"| {title} | {100 * share:.1f} | {100 * right.mean():.1f} |"
 
 
 def study_rows(linking):
@@ -128,7 +140,7 @@ def main():
         linking = Linking(text / "linking" / "wiki-news")
         with text_speed.scratch_folder() as scratch:
             across = [*clustering_rows(text / "coref" / "john-smith", scratch), known_clustering_row(linking)]
-        for rows in (triage_rows(linking), linking_rows(linking), study_rows(linking), across):
+        for rows in (triage_rows(linking), linking_rows(linking), zone_rows(linking), study_rows(linking), across):
             print("\n".join(rows), end="\n\n", flush=True)
     if arguments.only in (None, "speed"):
         print(text_speed.report())

@@ -70,7 +70,9 @@ class Features:
 
     @cached_property
     def contends(self) -> np.ndarray:
-        return (self.names["words found"] >= _CONTENDER) | self.names["abbreviates"] | self.names["fits person"]
+        names = self.names
+        is_variant = names["abbreviates"] | names["fits person"] | (names["misspelt"] > 0.5)
+        return (names["words found"] >= _CONTENDER) | is_variant
 
     def _rivals(self) -> Columns:
         letters = self.names["trigram cosine"]

@@ -3,18 +3,20 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
 from reviewapp.matching.arrays import group_max, positions, rank_within
 from reviewapp.matching.results import split_keys
-from reviewapp.similarity.metrics import METRICS
 from reviewapp.similarity.name_metrics import common_substrings, hamming, ngram_dice, skip_bigram_dice, subsequence
 from reviewapp.tables.strings import mask
 from reviewapp.text.linking.name_index import NameIndex
+from reviewapp.text.linking.name_types import given_name
 from reviewapp.text.linking.names import Form
 from reviewapp.text.linking.weights import Columns
 from reviewapp.text.name_variants import fits_person
 
-_MISSPELT = 0.75  # the Levenshtein similarity from which a name may be a misspelling of another
+_MISSPELT = 0.75  # the edit similarity from which a name may be a misspelling of another
 
 
 def name_features(index: NameIndex, keys: np.ndarray, is_person: np.ndarray) -> Columns:
@@ -59,13 +61,15 @@ def _by_spelling(asked: pa.Array, known: pa.Array, is_person: np.ndarray) -> Col
     bag = pa.array([" ".join(sorted(each)) for each in words], pa.string()).dictionary_encode().indices.to_numpy()
     same, several = (left == right) & (sizes[left] > 0), sizes[left] > 1
     reordered = (bag[left] == bag[right]) & several
-    edits = METRICS["levenshtein"](values)(left, right)
+    edits = cpdist(asked.to_pylist(), known.to_pylist(), scorer=OSA.normalized_similarity)
     last = pa.array([each[-1] if each else "" for each in words], pa.string()).dictionary_encode().indices.to_numpy()
     same_surname = is_person & (last[left] == last[right]) & (sizes[right] > 1) & ~same
+    given = np.array([given_name(each) for each in words], str)
+    relatives = (given[left] != given[right]) & (given[left] != "") & (given[right] != "")  # Maria and Mario
     fits = same_surname & several
     fits[fits] = [fits_person(words[one], words[other]) for one, other in zip(left[fits], right[fits], strict=True)]
     return {
-        "same core": same,
+        "same core": same | (reordered & is_person),  # tables often put the surname first
         "same long name": reordered,
         "same words": reordered & ~same,
         "bigram dice": ngram_dice(values, size=2)(left, right),
@@ -75,7 +79,7 @@ def _by_spelling(asked: pa.Array, known: pa.Array, is_person: np.ndarray) -> Col
         "right hamming": hamming(values, from_right=True)(left, right),
         "common substrings": common_substrings(values)(left, right),
         "subsequence": subsequence(values)(left, right),
-        "misspelt": ((edits - _MISSPELT) / (1 - _MISSPELT)).clip(0) * (several & ~same),
+        "misspelt": ((edits - _MISSPELT) / (1 - _MISSPELT)).clip(0) * (several & ~same & ~relatives),
         "fits person": fits,
         "surname only": same_surname & ~several,
     }

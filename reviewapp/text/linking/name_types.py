@@ -5,7 +5,7 @@ from functools import cache
 
 from reviewapp.tables import vocabulary
 from reviewapp.text.mentions import ORGANISATION, PERSON, PLACE
-from reviewapp.text.name_variants import name_words
+from reviewapp.text.name_variants import Name, name_words
 from reviewapp.text.word_classes import fold, words_of
 
 _LIFE = re.compile(r"\bborn\b|\d{4} ?[–-] ?\w+ \w+,? \d{4}|\(\d{4} ?[–-] ?\d{4}\)")
@@ -43,6 +43,11 @@ def is_common_name(name: str) -> bool:
     words = name_words(name)
     given, surnames = _frequent()
     return 1 < len(words) < 4 and words[-1] in surnames and (len(words[0]) == 1 or words[0] in given)
+
+
+def given_name(words: Name) -> str:
+    """The first word if it is a frequent given name, and else ""."""
+    return words[0] if words and words[0] in _frequent()[0] else ""
 
 
 @cache

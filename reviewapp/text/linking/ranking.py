@@ -7,7 +7,7 @@ import numpy as np
 from reviewapp.matching.arrays import group_max, rank_within
 from reviewapp.matching.svm import fit_svm
 
-COST = 0.03
+COST = 0.05
 SHARPNESS = 3.0  # log odds for each unit of score, until answers say otherwise
 _SHARPNESSES = SHARPNESS * 2 ** np.linspace(-1.5, 1.5, 25)
 _SHARPNESS_SPREAD = 0.25  # of its logarithm, before any answer

@@ -60,6 +60,20 @@ def test_a_persons_name_alone_is_no_automatic_link(name):
     assert 0.1 < scores.probability[0] < 0.9
 
 
+@pytest.mark.parametrize("written", ["Гончар Остап", "GONCHAR, Ostap"])
+def test_a_table_may_put_the_surname_first(written):
+    assert linker(["Ostap Gonchar"], name=[written, "Lund Bo"]).score(Answers()).scores.probability[0] > 0.5
+
+
+def test_another_given_name_is_no_typing_slip():
+    scores = (
+        linker(["Maria Okonkwo", "Mraio Okonkwo"], after=" of Leeds.", name=["Mario Okonkwo"], town=["Leeds"])
+        .score(Answers())
+        .scores
+    )
+    assert chances(scores, 0)[0] < 0.5 < chances(scores, 1)[0]
+
+
 @pytest.mark.parametrize("column", ["town", "description", "categories"])
 def test_each_kind_of_column_tells_namesakes_apart(column):
     made = linker(["Ann Reed"], after=" of Leeds.", name=["Ann Reed"] * 2, **{column: ["Hull", "Leeds"]})

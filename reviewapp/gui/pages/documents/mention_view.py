@@ -9,7 +9,7 @@ from reviewapp.gui.widgets.pair_view import PairView
 from reviewapp.gui.widgets.passage import Passage
 from reviewapp.gui.wording import signed
 from reviewapp.store.documents import read_document
-from reviewapp.workflow.documents_mentions import mentions_of, numbers_in
+from reviewapp.workflow.documents_mentions import mentions_between, mentions_of
 from reviewapp.workflow.pair_detail import PairDetail
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Workspace
@@ -33,13 +33,9 @@ class MentionPane(QWidget):
         [mention] = mentions_of(side, [number])
         self.title.setText(" ".join(mention.text.split()))
         self.source.setText(f"in {mention.document}")
-        self.passage.show_text(
-            read_document(self._workspace.database, mention.document),
-            max(mention.start - _REACH, 0),
-            mention.end + _REACH,
-            mentions_of(side, numbers_in(side, mention.document)),
-            mention,
-        )
+        stretch = max(mention.start - _REACH, 0), mention.end + _REACH
+        document = read_document(self._workspace.database, mention.document)
+        self.passage.show_text(document, *stretch, mentions_between(side, document.id, *stretch), mention)
 
 
 class MentionView(QWidget):

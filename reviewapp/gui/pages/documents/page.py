@@ -19,7 +19,7 @@ from reviewapp.text.linking.roles import Role
 from reviewapp.text.mentions import Document
 from reviewapp.workflow import scoring
 from reviewapp.workflow.documents_correcting import retag, unlearned_corrections
-from reviewapp.workflow.documents_mentions import LONGEST_MENTION, collection_of, mentions_of, numbers_in
+from reviewapp.workflow.documents_mentions import LONGEST_MENTION, collection_of, mentions_between
 from reviewapp.workflow.documents_table import column_roles, set_roles
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.wording import counted
@@ -80,8 +80,8 @@ class DocumentsPage(Page):
         self.part.setMaximum(-(-len(document.text) // _PART))
         self.part.setVisible(self.part.maximum() > 1)
         start = (self.part.value() - 1) * _PART
-        mentions = mentions_of(workspace.left, numbers_in(workspace.left, document.id))
-        self.passage.show_text(document, start, start + _PART + LONGEST_MENTION, mentions)
+        stretch = start, start + _PART + LONGEST_MENTION
+        self.passage.show_text(document, *stretch, mentions_between(workspace.left, document.id, *stretch))
 
     def _ask_roles(self) -> None:
         options = {role.capitalize(): str(role) for role in Role}
