@@ -5,15 +5,12 @@ from typing import Annotated
 
 import typer
 
+from reviewapp.cli import qt_libraries
 from reviewapp.cli.terminal import ProjectPath, progress_bar
 from reviewapp.errors import ReviewAppError
 from reviewapp.store.database import Database
 
-QT_ADVICE = """\
-On Debian or Ubuntu, install Qt's libraries with:
-  sudo apt-get install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 fonts-dejavu-core libxkbcommon0 \\
-    libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1
-The other commands, such as `reviewapp link`, and the Python interface work without the window."""
+WITHOUT_WINDOW = "The other commands, such as `reviewapp link`, and the Python interface work without the window."
 
 
 def open_project(project: ProjectPath) -> None:
@@ -49,10 +46,13 @@ def _require_qt() -> None:
             f"The window needs Qt ({error}). Install it with: pip install PySide6-Essentials"
         ) from None
     except ImportError as error:
-        raise ReviewAppError(
-            f"The window cannot start, as a system library is missing: {error}.\n{QT_ADVICE}"
-        ) from None
-    start_qt(
-        "The window cannot start: there is no display, or a system library is missing.\n"
-        f"Run it on a desktop, or connect with `ssh -X`. {QT_ADVICE}"
-    )
+        raise ReviewAppError(_cannot_start(f"Qt does not load: {error}.")) from None
+    start_qt(lambda: _cannot_start("There is no display. Run it on a desktop, or connect with `ssh -X`."))
+
+
+def _cannot_start(likely_cause: str) -> str:
+    if commands := qt_libraries.advice():
+        likely_cause = (
+            f"System libraries are missing. Install them with whichever of these your system has:\n{commands}"
+        )
+    return f"The window cannot start. {likely_cause}\n{WITHOUT_WINDOW}"

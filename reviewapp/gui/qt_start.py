@@ -2,17 +2,18 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 
-def start_qt(message_on_failure: str) -> None:
-    """Make the application object, or print the message and end the process with status 1."""
+def start_qt(explain_failure: Callable[[], str]) -> None:
+    """Make the application object, or print why not and end the process with status 1."""
 
     def on_message(kind: QtMsgType, _context: QMessageLogContext, _text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            print(message_on_failure, file=sys.stderr, flush=True)
+            print(explain_failure(), file=sys.stderr, flush=True)
             os._exit(1)  # Qt aborts as soon as this handler returns, so an exception would not get out
 
     if QApplication.instance() is None:

@@ -8,8 +8,9 @@ import pytest
 from typer.main import get_command
 
 from reviewapp import Project
-from reviewapp.cli import window
+from reviewapp.cli import qt_libraries, window
 from reviewapp.cli.app import app
+from reviewapp.gui import qt_start
 from reviewapp.matching.settings import LinkType
 from reviewapp.workflow import demo
 
@@ -22,7 +23,8 @@ def rows(printed):
 
 
 def in_new_process(arguments, without="", **environment):
-    script = f"import sys; sys.modules.update(dict.fromkeys({without.split()})); import main; main.main()"
+    hide = f"import sys; sys.modules.update(dict.fromkeys({without.split()}))"
+    script = f"{hide}; from reviewapp.cli.app import main; main()"
     kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and not name.startswith("QT_")}
     command = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(command, cwd=ROOT, env=kept | environment, capture_output=True, text=True, timeout=120)
@@ -160,4 +162,12 @@ def test_a_missing_display_gives_advice_and_not_a_crash():
     finished = in_new_process([], QT_QPA_PLATFORM="xcb")
     assert finished.returncode == 1
     assert "no display" in finished.stderr
-    assert "libxcb-cursor0" in finished.stderr
+    assert "reviewapp link" in finished.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt's wheel has all that it needs")
+def test_a_missing_system_library_is_named_by_its_package(monkeypatch):
+    monkeypatch.setattr(qt_libraries, "PACKAGES", {"libc.so.6": ("libc6", "glibc"), "libabsent.so.1": ("deb", "rpm")})
+    monkeypatch.setattr(qt_start, "start_qt", lambda explain: sys.exit(explain()))
+    with pytest.raises(SystemExit, match="sudo apt-get install deb\n  sudo dnf install rpm\n"):
+        window.show_window()
