@@ -23,7 +23,7 @@ class RunSummary:
     links: int = 0  # the zones' sizes, at the thresholds of the time
     possible: int = 0
     nonlinks: int = 0
-    expected_errors: float = 0.0  # false plus missed links, were the model to settle every pair itself
+    expected_errors: float = 0.0  # false plus missed links, were the model to settle every open pair itself
     gained: int = 0  # pairs, not answered, that the model now takes for matches and the one before did not
     lost: int = 0
     tested: int = 0  # answers given since the run before

@@ -50,7 +50,7 @@ def compare_runs(workspace: Workspace, result: Result) -> tuple[RunSummary, pa.T
         gained, lost = np.setdiff1d(after, before, assume_unique=True), np.setdiff1d(before, after, assume_unique=True)
         foreseen = _foreseen(workspace)
     sizes = np.bincount(zones.zones(scores, zones.thresholds(scores.weight, workspace.settings.tolerance)), minlength=3)
-    probability = scores.probability
+    probability = scores.probability[questions.open_pairs(scores, answers, result.model.link_type)]
     summary = RunSummary(
         answers=result.model.answers,
         links=int(sizes[zones.Zone.LINK]),

@@ -10,6 +10,8 @@ from reviewapp.store.sides import Side, SideName
 from reviewapp.tables.dates import parse_dates
 from reviewapp.tables.headers import meaning
 from reviewapp.tables.kinds import Kind
+from reviewapp.tables.placeholders import find_placeholders
+from reviewapp.tables.strings import among
 from reviewapp.workflow.deciding import candidates_of
 from reviewapp.workflow.pair_detail import field_text
 from reviewapp.workflow.showing import PairRow, pair_rows, record_texts, scored_rows, visible_columns
@@ -102,9 +104,18 @@ def _warnings(workspace: Workspace, which: SideName, number: int, others: list[i
         return field_text(workspace.side(which), record, getattr(field, which)).partition("\n")[0].casefold()
 
     written = pa.array([text(born, record) for record in (number, *others)], pa.string())
-    own_date, *dates = parse_dates(written, getattr(born, which).date_order).tolist()
+    own_date, *dates = _real_dates(written, born, which)
     same_names = [all(text(field, other) == text(field, number) for field in names) for other in others]
     return [_warning(own_date, date, same_name) for date, same_name in zip(dates, same_names, strict=True)]
+
+
+def _real_dates(written: pa.Array, field: Field, which: SideName) -> list[int]:
+    """As yyyymmdd; 0 for a placeholder, which two people may share without being twins."""
+    if field.placeholders is None:
+        missing = find_placeholders(written, np.ones(len(written), int), Kind.DATE)
+    else:
+        missing = among(written, [each.casefold() for each in field.placeholders])
+    return np.where(missing, 0, parse_dates(written, getattr(field, which).date_order)).tolist()
 
 
 def _warning(own_date: int, date: int, same_name: bool) -> str:

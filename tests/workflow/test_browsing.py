@@ -80,10 +80,17 @@ def test_rivals_are_the_other_candidates_of_either_record(workspace):
     assert [row.pair for row in related.rivals(workspace, (1, 3))] == [(1, 1), (3, 3)]
 
 
-def test_others_at_the_address_come_with_twin_and_parent_warnings(scored):
+@pytest.mark.parametrize(
+    ("born", "expected"),
+    [
+        ("1990-02-03", [("L3", "possible twin"), ("L4", "possible parent or child"), ("L2", "")]),
+        ("1900-01-01", [("L2", ""), ("L3", ""), ("L4", "")]),
+    ],
+)
+def test_others_at_the_address_come_with_twin_and_parent_warnings(scored, born, expected):
     people = {
         "name": ["Amy Shah", "Amy Shah", "Raj Shah", "Mia Shah", "Amy Shah", "Bo Li"],
-        "born": ["1990-02-03", "1990-02-03", "1960-05-06", "1990-02-03", "1962-07-08", "1990-02-03"],
+        "born": [born, born, "1960-05-06", born, "1962-07-08", born],
         "address": ["1 High St", "1 High St", "1 High St", "1 HIGH ST.", "1 High St", "2 High St"],
     }
     workspace = scored({(0, 1): 1.0}, LinkType.CLUSTERS, left=people)
@@ -91,7 +98,7 @@ def test_others_at_the_address_come_with_twin_and_parent_warnings(scored):
     fields = tuple(Field(name, kind, Columns((name,)), Columns((name,))) for name, kind in kinds.items())
     scoring.save_result(workspace, replace(workspace.scored.result, fields=fields))
     found = [(each.id, each.warning.partition(":")[0]) for each in related.neighbours(workspace, (0, 1))]
-    assert found == [("L3", "possible twin"), ("L4", "possible parent or child"), ("L2", "")]
+    assert found == expected
 
 
 def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
