@@ -1,16 +1,21 @@
 """All the candidate pairs of a run: the automatic passes, and those that a lead has added."""
 
+from itertools import combinations
+
 import numpy as np
 
 from reviewapp.errors import SettingsError
 from reviewapp.matching.arrays import distinct
 from reviewapp.matching.blocking import PASSES
-from reviewapp.matching.candidates import exact_pairs, key_pairs, window_pairs
+from reviewapp.matching.candidates import exact_pairs, key_pairs, swapped_pairs, window_pairs
 from reviewapp.matching.combination import joined
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.settings import BlockingPass, Settings
+from reviewapp.matching.sieve import sieve
 from reviewapp.progress import Progress
+from reviewapp.tables.kinds import PERSONAL_KINDS
 
+_SIEVE_FIELDS = 4
 _ALL_PAIRS = 5000  # so few are simply all compared
 
 
@@ -21,7 +26,11 @@ def candidate_pairs(prepared: Prepared, settings: Settings, progress: Progress) 
     if settings.automatic_blocking and sides.pairs <= _ALL_PAIRS:
         found.append(exact_pairs([np.zeros((1, sides.records), np.int32)], sides, _ALL_PAIRS))
     elif settings.automatic_blocking:
-        found.append(key_pairs(prepared.values, sides, progress.part(0, 0.5)))
+        keys = key_pairs(prepared.values, sides, progress.part(0, 0.5))
+        # The sieve sees only spelling, field by field: too little where fields are few, and blind to swapped names.
+        found.append(sieve(keys, prepared.values, sides) if prepared.roles.structured >= _SIEVE_FIELDS else keys)
+        names = [each for each in prepared.values if each.kind in PERSONAL_KINDS][:3]
+        found += [swapped_pairs(pair, sides) for pair in combinations(names, 2)]
         if prepared.text:
             found.append(prepared.text.neighbour_pairs(progress.part(0.5, 1)))
         if not sides.right:  # identical rows stand together, however many there are

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.matching.arrays import distinct, group_max, in_parallel, run_starts, scramble
-from reviewapp.matching.comparing.pairs import NAME_KINDS
-from reviewapp.matching.results import pair_keys
+from reviewapp.matching.comparing.quantities import day_numbers
+from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.values import Sides, Values
 from reviewapp.progress import Progress
 from reviewapp.similarity.tokens import document_frequencies, ranges
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
-DD = 1
 MAX_PASSES = 40
 _SMALL_BUDGET = 5000  # pairs that one pass may propose, however few the records
+_WINDOW = 5
 _LARGEST_CLUSTER = 10_000
 _TEXT_KINDS = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.TEXT)
 
@@ -37,14 +37,12 @@ class Key:
 
 def key_pairs(values: Sequence[Values], sides: Sides, progress: Progress) -> np.ndarray:
     """Sorted keys of the pairs that share a rare key or two keys at once, or whose amounts are near."""
-    budget = max(_SMALL_BUDGET, sides.records // 2 if sides.right else DD * sides.records)
+    budget = _budget(sides)
     keys = [key for found in in_parallel(lambda i: _keys(i, values[i], sides), range(len(values))) for key in found]
     passes: list[Callable[[], np.ndarray]] = [
         partial(exact_pairs, [key.codes for key in group], sides, budget) for group in _choose(keys, sides, budget)
     ]
-    names = [each for each in values if each.kind in NAME_KINDS]
-    passes += [partial(_swapped_pairs, pair, sides, budget) for pair in combinations(names[:3], 2)]
-    passes += [partial(_near_pairs, each, key, sides) for each, key in _near_passes(values, keys)]
+    passes += [partial(_near_pairs, each, block, sides) for each, block in _near_passes(values, sides)]
 
     def run(place: int) -> np.ndarray:
         progress.step("Finding candidate pairs", place / len(passes))
@@ -106,6 +104,10 @@ def random_pairs(sides: Sides, count: int) -> np.ndarray:
     return distinct(ordered_keys(random.integers(0, sides.left, count), second, sides))
 
 
+def _budget(sides: Sides) -> int:
+    return max(_SMALL_BUDGET, sides.records // 2 if sides.right else 2 * sides.records)
+
+
 def _within_budget(pairs: np.ndarray, budget: int) -> np.ndarray:
     """The blocks up to the largest size at which all fit."""
     by_size = np.bincount(np.minimum(pairs, budget + 1))
@@ -150,7 +152,7 @@ def _choose(keys: list[Key], sides: Sides, budget: int) -> list[tuple[Key, ...]]
     """Single keys, then pairs of the keys too common to stand alone, that chance alone would not flood."""
 
     def load(group: tuple[Key, ...]) -> float:
-        return sides.pairs * reduce(lambda product, key: product * key.chance * key.coverage, group, 1.0) / budget
+        return sides.pairs * reduce(lambda share, key: share * key.chance * key.coverage, group, 1.0) / budget
 
     alone = [key for key in keys if load((key,)) <= 1]
     common = [key for key in keys if load((key,)) > 1]
@@ -162,30 +164,38 @@ def _choose(keys: list[Key], sides: Sides, budget: int) -> list[tuple[Key, ...]]
     return [*((key,) for key in sorted(alone, key=lambda key: -key.coverage)), *groups][:MAX_PASSES]
 
 
-def _swapped_pairs(names: Sequence[Values], sides: Sides, budget: int) -> np.ndarray:
+def swapped_pairs(names: Sequence[Values], sides: Sides) -> np.ndarray:
     """Pairs with the same two names in either order."""
     shared = pa.concat_arrays([each.text for each in names]).dictionary_encode().indices.to_numpy()
     one, other = (
         np.append(part, -1)[each.codes[0]]
         for part, each in zip(np.split(shared, [len(names[0].text)]), names, strict=True)
     )
-    return exact_pairs([np.minimum(one, other)[None], np.maximum(one, other)[None]], sides, budget)
+    return exact_pairs([np.minimum(one, other)[None], np.maximum(one, other)[None]], sides, _budget(sides))
 
 
-def _near_passes(values: Sequence[Values], keys: list[Key]) -> list[tuple[Values, Key | None]]:
-    """Amounts, and dates where little else identifies a record, are sorted alone and within text keys."""
-    kinds = (Kind.NUMBER, Kind.DATE) if len(values) <= 4 else (Kind.NUMBER,)
-    near = sorted((each for each in values if each.kind in kinds), key=lambda each: each.chance)[:2]
-    within = [key for key in keys if values[key.field].kind in (*_TEXT_KINDS, *NAME_KINDS, Kind.CODE)]
-    within.sort(key=lambda key: (key.whole, -key.coverage))
-    return [(each, key) for each in near for key in (None, *within[:3]) if key or each.kind is Kind.NUMBER]
+def _near_passes(values: Sequence[Values], sides: Sides) -> list[tuple[Values, np.ndarray]]:
+    """What to sort on, and the block that each record is sorted in (-1 for none).
+
+    Amounts are sorted alone, within the starts of the most telling text, and within its initial and the fortnight.
+    Dates are sorted the same way where a table has little else.
+    """
+    by_chance = sorted((each for each in values if each.filled > 0.3), key=lambda each: each.chance)
+    amounts, dates = ([each for each in by_chance if each.kind is kind][:1] for kind in (Kind.NUMBER, Kind.DATE))
+    texts = [each for each in by_chance if each.kind in (*_TEXT_KINDS, *PERSONAL_KINDS)][:1]
+    starts = [np.append(_start(each.text, length), -1)[each.codes[0]] for each in texts for length in (1, 3, 9)]
+    starts = starts or [np.zeros(sides.records, np.int64)]
+    blocks = [np.zeros(sides.records, np.int64), *starts[1:]]
+    for date, shift in product(dates, (0, 7)):
+        fortnight = (np.append(day_numbers(date.numbers), np.nan)[date.codes[0]] + shift) // 14
+        blocks.append(np.where(starts[0] >= 0, np.nan_to_num(fortnight % 10_000, nan=-np.inf) + 10_000 * starts[0], -1))
+    return [*product(amounts, blocks), *product(dates if len(values) <= 3 and not amounts else [], starts[1:])]
 
 
-def _near_pairs(values: Values, key: Key | None, sides: Sides) -> np.ndarray:
+def _near_pairs(values: Values, block: np.ndarray, sides: Sides) -> np.ndarray:
     number = np.append(values.numbers, np.nan)[values.codes[0]]
-    block = np.zeros(sides.records, np.int32) if key is None else key.codes[0]
     records = np.flatnonzero(np.isfinite(number) & (block >= 0))
     # Equal amounts are mixed, or each side's would stand in a run of its own.
     order = records[np.lexsort((scramble(records), number[records], block[records]))]
-    keys = window_pairs(order, 4, sides)
-    return keys[block[keys >> 32] == block[keys & 0xFFFFFFFF]]
+    first, second = split_keys(keys := window_pairs(order, _WINDOW, sides))
+    return keys[block[first] == block[second]]

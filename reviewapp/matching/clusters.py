@@ -1,26 +1,26 @@
 """Average-linkage clustering of one file's records, over the pairs that were compared."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
 
-from reviewapp.matching.arrays import distinct, group_max, pairs_within, run_starts, scramble
+from reviewapp.matching.arrays import group_max, pairs_within, run_starts, scramble
 from reviewapp.matching.results import pair_keys, split_keys
 
 CERTAIN = 1000.0  # evidence of this size, for or against, is a decision and binds the clusters
-_CONFIRMED = 0.99
-_LOOSE = 0.25
-SHARP = 3
-ALPHA = 2
-SHIFT = 0.5
-_GROUP_PAIRS = 100  # most pairs that one record is given within its loose group
-_ALL_PAIRS = 1_500_000  # beyond a few for each record
-
+_CONFIRMED = 0.99  # the mean probability that a confirmed pair gives to its two clusters
 _LOWEST_MERGE = 0.03
-_NEGLIGIBLE = -4.5
-_APART = -6.0
-_TIE = 0.02  # averages this close count as equal, so that a large cluster forms in few rounds
+_LOOSE_MERGE = 0.15
+_TIE = 0.02  # means this close count as equal, so that a large cluster forms in few rounds
+_FEWEST_PAIRS = 0.7  # for each record of the smaller cluster; so that one pair cannot chain two clusters
+_SUREST_MERGE = 3  # times the log odds of its mean probability
+_MISSED_PAIRS = 0.25  # log odds: even in a true cluster, some pairs have too little in common to look like matches
+_NEGLIGIBLE = -4.5  # log odds of a pair that counts as absent
+_APART = -6.0  # added to the log odds of a pair whose clusters never meet
+_REACH = 100  # most pairs that a record starts within its group
+_ALL_PAIRS = 1_500_000  # within groups, beyond two for each record
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Merges:
 
     kept: np.ndarray
     gone: np.ndarray
-    height: np.ndarray  # log odds, no higher than those of the merges below it
+    height: np.ndarray  # log odds, no lower than those of the merges above it
 
     def mapping(self, records: int) -> np.ndarray:
         into = np.arange(records, dtype=np.int32)
@@ -64,23 +64,29 @@ class ClusterSupport:
         return posterior
 
 
-def implied_pairs(
-    first: np.ndarray, second: np.ndarray, evidence: np.ndarray, records: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Keys of the pairs within loose groups of records, and each record's coverage: the share of them that it has.
+@dataclass(frozen=True)
+class Groups:
+    """Loose groups of records, inside which a small group has all its pairs compared and a large one a sample."""
 
-    A small group gives all its pairs, and a large one an even sample.
-    """
-    group = _labels(average_linkage(first, second, evidence, np.zeros(records), _LOOSE), records)
-    others = np.bincount(group)[group] - 1
-    reach = _GROUP_PAIRS // 2
-    while reach > 4 and np.minimum(others, 2 * reach).sum() / 2 > _ALL_PAIRS + 2 * records:
-        reach //= 2
-    mixed = np.argsort(scramble(np.arange(records))).astype(np.int32)
-    ours, theirs = (mixed[each] for each in pairs_within(group[mixed], 2 * reach))
-    keys = distinct(pair_keys(np.minimum(ours, theirs), np.maximum(ours, theirs)))
-    held = np.bincount(np.concatenate([ours, theirs]), minlength=records)
-    return keys, np.where(others > 0, held / np.maximum(others, 1), 1), group
+    label: np.ndarray  # (records,)
+    coverage: np.ndarray  # (records,): the share of the others in its group that it is paired with
+    keys: np.ndarray  # of the pairs, sorted
+
+    @classmethod
+    def find(cls, first: np.ndarray, second: np.ndarray, evidence: np.ndarray, records: int) -> Self:
+        label = _labels(average_linkage(first, second, evidence, np.zeros(records), _LOOSE_MERGE), records)
+        others, reach = np.bincount(label)[label] - 1, _REACH
+        while reach > 8 and np.minimum(others / 2, reach).sum() > _ALL_PAIRS + 2 * records:
+            reach //= 2
+        mixed = np.argsort(scramble(np.arange(records))).astype(np.int32)
+        ours, theirs = (mixed[each] for each in pairs_within(label[mixed], reach))
+        held = np.bincount(np.concatenate([ours, theirs]), minlength=records)
+        keys = np.sort(pair_keys(np.minimum(ours, theirs), np.maximum(ours, theirs)))
+        return cls(label, np.where(others > 0, held / np.maximum(others, 1), 1), keys)
+
+    def stands_for(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """How many pairs each of these is a sample of."""
+        return np.where(self.label[first] == self.label[second], 1 / self.coverage[first], 1)
 
 
 def average_linkage(
@@ -93,7 +99,7 @@ def average_linkage(
     nearest merge at once, which for average linkage gives the same tree as merging one pair at a time.
     """
     records = len(coverage)
-    size, formed, coverage = np.ones(records), np.full(records, np.inf), coverage.copy()
+    size, coverage = np.ones(records), coverage.copy()
     # One "no" between two clusters outweighs any number of "yes".
     decided = (evidence >= CERTAIN) - 1e9 * (evidence <= -CERTAIN)
     sums = np.stack([expit(evidence.astype(np.float64)), np.ones(len(first)), decided])
@@ -101,7 +107,9 @@ def average_linkage(
     while len(first):
         total, count, decided = sums
         count = np.maximum(count, size[first] * size[second] * np.minimum(coverage[first], coverage[second]))
-        count = np.maximum(count, np.minimum(size[first] * size[second], ALPHA * np.minimum(size[first], size[second])))
+        count = np.maximum(
+            count, np.minimum(size[first] * size[second], _FEWEST_PAIRS * np.minimum(size[first], size[second]))
+        )
         mean = np.where(decided > 0, np.maximum(total / count, _CONFIRMED), total / count * (decided == 0))
         near = np.flatnonzero(mean >= lowest)
         ours, theirs = first[near], second[near]
@@ -109,21 +117,23 @@ def average_linkage(
         best = np.maximum(group_max(ours, rank, records), group_max(theirs, rank, records))
         merge = near[(rank == best[ours]) & (rank == best[theirs])]
         kept, gone = first[merge], second[merge]
-        height = np.minimum(_merge_odds(mean[merge], count[merge]), np.minimum(formed[kept], formed[gone]))
-        rounds.append(Merges(kept, gone, height))
+        rounds.append(Merges(kept, gone, _merge_odds(mean[merge], count[merge])))
         size[kept] += size[gone]
-        formed[kept], coverage[kept] = height, np.minimum(coverage[kept], coverage[gone])
+        coverage[kept] = np.minimum(coverage[kept], coverage[gone])
         into = rounds[-1].mapping(records)
         # A cluster with no neighbour near enough is finished, and so are its edges.
         going_on = np.flatnonzero((best[first] >= 0) & (best[second] >= 0) & (into[first] != into[second]))
         first, second, sums = _summed(into[first[going_on]], into[second[going_on]], sums[:, going_on], records)
+    above = np.full(records, -np.inf)
+    for merges in reversed(rounds):
+        merges.height[:] = above[merges.kept] = above[merges.gone] = np.maximum(merges.height, above[merges.kept])
     return rounds
 
 
 def _merge_odds(mean: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Several pairs that lean one way are surer than one, though far from independent."""
     root = np.sqrt(pairs)
-    return (logit(np.clip(mean, 1e-7, 1 - 1e-7)) + SHIFT * (1 - 1 / root)) * np.minimum(root, SHARP)
+    return (logit(np.clip(mean, 1e-7, 1 - 1e-7)) + _MISSED_PAIRS * (1 - 1 / root)) * np.minimum(root, _SUREST_MERGE)
 
 
 def _summed(

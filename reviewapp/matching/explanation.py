@@ -6,9 +6,10 @@ import numpy as np
 
 from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL
 from reviewapp.matching.fellegi_sunter import FellegiSunter
+from reviewapp.matching.learning import Lesson
 from reviewapp.matching.prepared import Prepared
-from reviewapp.matching.results import FieldModel, Level, Scores
-from reviewapp.matching.shortlist import Described
+from reviewapp.matching.results import FieldModel, Level, Model, Scores
+from reviewapp.matching.shortlist import Described, Shortlist
 
 _LOG2 = np.float32(np.log(2))
 
@@ -30,11 +31,26 @@ def ranked_scores(
     return Scores(left, right, weight, priority[order], flags[order], levels, field_weights, counts.T.copy())
 
 
-def field_models(
+def describe_model(prepared: Prepared, shortlist: Shortlist, lesson: Lesson, answers: int) -> Model:
+    baseline, sides = shortlist.baseline, prepared.sides
+    taught = " An SVM trained on answers then corrected the scores." * bool(lesson.learned.coefficients)
+    return Model(
+        fields=_field_models(prepared, baseline.model, lesson.cheap_edits),
+        link_type=baseline.link_type,
+        method=baseline.method + taught,
+        prior_weight=float(np.log2(baseline.model.matches / max(sides.pairs - baseline.model.matches, 1))),
+        records=(sides.left, sides.right),
+        candidates=shortlist.candidates,
+        answers=answers,
+        parameters=lesson.learned.to_parameters(),
+    )
+
+
+def _field_models(
     prepared: Prepared, model: FellegiSunter, cheap_edits: Mapping[str, tuple[str, ...]]
 ) -> tuple[FieldModel, ...]:
     def levels(field: int) -> tuple[Level, ...]:
-        m, u = np.minimum(model.match_shares(field), 1), model.u[field].copy()
+        m, u = model.level_shares(field)
         m[MISSING_LEVEL] = u[MISSING_LEVEL] = 1 - prepared.values[field].filled ** 2 + 1e-15
         shares = zip(prepared.comparisons.outcomes[field], m.clip(0, 1).tolist(), u.clip(0, 1).tolist(), strict=True)
         return tuple(Level(each.label, each.agreement, m, u, float(np.log2(m / u))) for each, m, u in shares)

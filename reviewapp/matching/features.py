@@ -26,7 +26,7 @@ class Features:
 
     @classmethod
     def of(cls, columns: Columns) -> "Features":
-        return cls(tuple(columns), np.column_stack(list(columns.values())).astype(np.float32, copy=False))
+        return cls(tuple(columns), np.array(list(columns.values()), np.float32).T)
 
 
 def field_features(comparisons: Comparisons, compared: Compared, weights: Sequence[np.ndarray], two: bool) -> Columns:
@@ -60,7 +60,7 @@ def _by_kind(values: Values, ours: np.ndarray, theirs: np.ndarray, two: bool) ->
     if values.kind is Kind.DATE and two:
         days = day_numbers(values.numbers)
         return {"later on the right": np.nan_to_num(np.sign(days[theirs] - days[ours])) / 2}
-    return _word_features(values, ours, theirs) if is_wordy(values) and not values.is_common(0.02) else {}
+    return _word_features(values, ours, theirs) if is_wordy(values) and values.is_telling else {}
 
 
 def _word_features(values: Values, ours: np.ndarray, theirs: np.ndarray) -> Columns:

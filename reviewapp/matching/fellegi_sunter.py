@@ -4,7 +4,8 @@ Given a pair's class, its fields are independent. A plain match draws each field
 from u. The other classes mix the two, field by field:
 
 - matches who have moved share what names them, and perhaps nothing else;
-- near misses, such as two members of a household, differ in what names them and share much of the rest.
+- near misses, such as two members of a household, differ in what names them and share much of the rest;
+- namesakes share their names, and nothing else.
 
 Logs are natural.
 """
@@ -22,7 +23,7 @@ from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compar
 from reviewapp.matching.results import Agreement
 from reviewapp.matching.roles import Roles
 from reviewapp.matching.values import Sides, Values
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
 MATCH, MOVED, RANDOM = range(3)  # the classes; the near misses follow
 RARITIES = 64  # steps in which a value's rarity is counted
@@ -31,7 +32,7 @@ _RARITY = (np.arange(RARITIES) - _USUAL_RARITY) / 4  # the log of how much rarer
 _PRIOR_MATCHES = 20  # the usual m counts for as many pairs
 _PRIOR_PAIRS = 300  # and the usual u for as many
 _TWINS = 0.04  # at most this share of near misses agree in a field that tells them apart
-MOVERS = 0.1
+_MOST_MOVED = 0.25  # for each plain match
 
 
 def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
@@ -42,7 +43,7 @@ def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
         found[field, same] += _steps(values.rarity[comparisons.codes(field, compared, same)[0]])
         if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
             # A common name has more look-alikes too, though not in proportion.
-            alike = np.flatnonzero(comparisons.has(field, compared, Agreement.SIMILAR))
+            alike = np.flatnonzero(comparisons.where(field, compared, lambda each: each.agreement is Agreement.SIMILAR))
             ours, theirs = comparisons.codes(field, compared, alike)
             found[field, alike] += _steps(np.minimum(values.rarity[ours], values.rarity[theirs]) / 2)
     return found
@@ -66,14 +67,16 @@ class FellegiSunter:
     def matches(self) -> float:
         return float(self.sizes[:RANDOM].sum())
 
-    def match_shares(self, field: int) -> np.ndarray:
-        """The field's m over both classes of matches."""
-        shared = self.sizes[:RANDOM] @ self.shared[:RANDOM, field] / self.matches
-        return shared * self.m[field] + (1 - shared) * self.u[field]
+    def level_shares(self, field: int) -> tuple[np.ndarray, np.ndarray]:
+        """The field's m over all classes of matches, and its u over all classes of non-matches."""
+        pairs = self.sizes[:, None] * self.sources(field).sum(0)[:, :, _USUAL_RARITY]
+        return _shares(pairs[:RANDOM].sum(0)), _shares(pairs[RANDOM:].sum(0))
 
     def field_weights(self, field: int) -> np.ndarray:
         """log(m / u) for each of the field's cells; 0 where it is missing."""
-        weights = np.log(self.match_shares(field) / self.u[field])[:, None] + _RARITY
+        by_class = self.sources(field).sum(0)
+        m, u = (np.average(by_class[part], 0, self.sizes[part]) for part in (slice(RANDOM), slice(RANDOM, None)))
+        weights = np.log(m / u)
         weights[MISSING_LEVEL] = 0
         return weights.astype(np.float32).ravel()
 
@@ -110,12 +113,7 @@ class Estimator:
     @classmethod
     def prepare(cls, comparisons: Comparisons, roles: Roles, sides: Sides, random: Compared, others: float) -> Self:
         """`random` is a sample of the pairs that are not candidates, of which there are `others`."""
-        near_misses = roles.naming if len(comparisons.values) > 1 else ()
-        least, most = np.zeros((2, RANDOM + 1 + len(near_misses), len(comparisons.values)))
-        least[MATCH] = least[MOVED, list(roles.identity)] = most[:RANDOM] = 1
-        most[RANDOM + 1 :] = 0.999
-        for place, field in enumerate(near_misses, RANDOM + 1):
-            most[place, [field, *roles.dates]] = _TWINS
+        least, most = _classes(comparisons.values, roles)
         shared = np.clip(0.7, least, most)
         shared[MOVED] = np.maximum(least[MOVED], 0.3)
         loose = [np.array([each.loose for each in outcomes]) for outcomes in comparisons.outcomes]
@@ -125,7 +123,7 @@ class Estimator:
             u=tuple(map(_usual_u, comparisons.values, comparisons.outcomes)),
             shared=shared,
             alike=tuple(np.outer(most[:, i] == _TWINS, 0.4 * each / each.sum()) for i, each in enumerate(loose)),
-            sizes=np.array([matches, MOVERS * matches, max(sides.pairs, 1), *[matches] * len(near_misses)]),
+            sizes=np.array([matches, 0.1 * matches, max(sides.pairs, 1), *[matches] * len(most[RANDOM + 1 :])]),
         )
         elsewhere = tuple(others / max(len(random), 1) * counts for counts in _level_counts(random, usual))
         return cls(usual, (least, most), elsewhere)
@@ -157,7 +155,7 @@ class Estimator:
             shared[:, field] = (from_m.sum(1) + self.usual.shared[:, field]) / (counts.sum(1) + 1)
             alike.append((from_likeness + self.usual.alike[field]) / (counts.sum(1, keepdims=True) + 1))
         sizes = membership.sum(1) + 0.01
-        sizes[MOVED] = min(sizes[MOVED], sizes[MATCH])
+        sizes[MOVED] = min(sizes[MOVED], _MOST_MOVED * sizes[MATCH])
         sizes[RANDOM] = max(self.usual.sizes[RANDOM] - sizes.sum() + sizes[RANDOM], 1)
         return FellegiSunter(tuple(m), tuple(u), np.clip(shared, *self.bounds), tuple(alike), sizes)
 
@@ -165,6 +163,20 @@ class Estimator:
         counts = among_candidates + self.elsewhere[field] + _PRIOR_PAIRS * self.usual.u[field]
         # A rare level can be absent from the sample, but is never much rarer than exact agreement.
         return _shares(np.maximum(counts, min(0.3 * counts[SAME_LEVEL], 1e-4 * counts.sum())))
+
+
+def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.ndarray]:
+    """(classes, fields): the least and the most probability with which each class may share each field."""
+    everything = np.ones(len(values))
+    most = [everything, everything, 0 * everything]
+    for field in roles.naming if len(values) > 1 else ():
+        most.append(0.999 * everything)
+        most[-1][[field, *roles.dates]], most[-1][list(roles.identifiers)] = _TWINS, 0
+    if sum(each.kind in PERSONAL_KINDS for each in values) > 1:
+        most.append(0.999 * np.array([each.kind in {*PERSONAL_KINDS, Kind.CATEGORY} for each in values]))
+    least = np.zeros((len(most), len(values)))
+    least[MATCH] = least[MOVED, list(roles.identity)] = 1
+    return least, np.array(most)
 
 
 def _normalise(logs: np.ndarray) -> np.ndarray:

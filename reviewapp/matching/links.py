@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from reviewapp.matching.arrays import components, pairs_within, positions
-from reviewapp.matching.results import Answers, Scores, Verdict, pair_keys
+from reviewapp.matching.results import Answers, Flag, Scores, Verdict, pair_keys
 from reviewapp.matching.settings import LinkType
 from reviewapp.matching.zones import Thresholds, Zone, zones
 
@@ -31,7 +31,7 @@ def links(scores: Scores, lines: Thresholds, answers: Answers, link_type: LinkTy
         if single
     ]
     for side, taken in limited:
-        proposed = proposed[~np.isin(side[proposed], taken)]
+        proposed = proposed[~np.isin(side[proposed], taken, kind="table")]
     chosen = _greedy(proposed, [side for side, _ in limited])
     return np.concatenate([left, scores.left[chosen]]), np.concatenate([right, scores.right[chosen]])
 
@@ -47,15 +47,20 @@ def clusters(scores: Scores, lines: Thresholds, answers: Answers, records: int, 
     first = np.concatenate([answers.left[confirmed], scores.left[proposed]])
     second = np.concatenate([answers.right[confirmed], scores.right[proposed]])
     label = components(first, second, records)
-    apart = _barred(answers, best_guess) & ~confirmed & (label[answers.left] == label[answers.right])
+    refused = answers.verdict == Verdict.NONMATCH
+    held = (answers.verdict == Verdict.HELD) & (not best_guess)
+    ruled = scores.flags & np.uint8(Flag.NEVER_LINK if best_guess else Flag.NEVER_LINK | Flag.ALWAYS_REVIEW) > 0
+    left = np.concatenate([answers.left[refused], answers.left[held], scores.left[ruled]])
+    right = np.concatenate([answers.right[refused], answers.right[held], scores.right[ruled]])
+    apart = label[left] == label[right]
     if not apart.any():
         return label
-    keep = np.ones(len(first), bool)
-    again = np.isin(label[first], label[answers.left[apart]])
-    # Doubt about two records keeps the model from joining them, but not the reviewers' own chain of matches.
+    # Doubt or a rule keeps the model from joining two records, but not the reviewers' own chain of matches.
     by_people = components(answers.left[confirmed], answers.right[confirmed], records)
-    apart &= (answers.verdict == Verdict.NONMATCH) | (by_people[answers.left] != by_people[answers.right])
-    keep[again] = _joinable((first[again], second[again]), (answers.left[apart], answers.right[apart]))
+    apart &= (np.arange(len(left)) < refused.sum()) | (by_people[left] != by_people[right])
+    again = np.isin(label[first], label[left[apart]], kind="table")
+    keep = ~again
+    keep[again] = _joinable((first[again], second[again]), (left[apart], right[apart]))
     return components(first[keep], second[keep], records)
 
 
@@ -66,15 +71,10 @@ def record_count(scores: Scores, answers: Answers) -> int:
 
 def answered(left: np.ndarray, right: np.ndarray, answers: Answers, which: np.ndarray | slice) -> np.ndarray:
     """Whether each pair is among `which` of the answers."""
-    found = np.isin(left, answers.left[which])
+    found = np.isin(left, answers.left[which], kind="table")
     keys = np.sort(pair_keys(answers.left[which], answers.right[which]))
     found[found] = positions(keys, pair_keys(left[found], right[found])) >= 0
     return found
-
-
-def _barred(answers: Answers, best_guess: bool) -> np.ndarray:
-    """The answers that leave the model no say."""
-    return (answers.verdict != Verdict.HELD) | (not best_guess)
 
 
 def _proposed(scores: Scores, lines: Thresholds, answers: Answers, best_guess: bool) -> np.ndarray:
@@ -83,7 +83,8 @@ def _proposed(scores: Scores, lines: Thresholds, answers: Answers, best_guess: b
     wanted = zone == Zone.LINK
     if best_guess:
         wanted |= (zone == Zone.POSSIBLE) & (scores.weight >= BEST_GUESS_WEIGHT)
-    return np.flatnonzero(wanted & ~answered(scores.left, scores.right, answers, _barred(answers, best_guess)))
+    decided = (answers.verdict != Verdict.HELD) | (not best_guess)
+    return np.flatnonzero(wanted & ~answered(scores.left, scores.right, answers, decided))
 
 
 def _greedy(ranked: np.ndarray, sides: list[np.ndarray]) -> np.ndarray:

@@ -1,30 +1,32 @@
 """Scores the pairs of two tables, or of one, with whatever answers there are."""
 
-from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from reviewapp.errors import InputError
-from reviewapp.matching import self_training
-from reviewapp.matching.arrays import group_max, positions
-from reviewapp.matching.clusters import CERTAIN
-from reviewapp.matching.explanation import field_models, ranked_scores
-from reviewapp.matching.learning import EditDistances, fit_correction
+from reviewapp.matching import safeguards
+from reviewapp.matching.arrays import distinct, group_max, positions
+from reviewapp.matching.constraints import Constrained
+from reviewapp.matching.edit_distances import EditDistances
+from reviewapp.matching.explanation import describe_model, ranked_scores
+from reviewapp.matching.learning import Lesson, Taught, learn
+from reviewapp.matching.opinions import Given
 from reviewapp.matching.pairing import pair_columns
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.priority import priorities
-from reviewapp.matching.results import Answers, Flag, Model, Records, Result, Verdict, pair_keys
-from reviewapp.matching.safeguards import Rules, relatives
+from reviewapp.matching.results import Answers, Flag, Model, Records, Result, Verdict, pair_keys, split_keys
+from reviewapp.matching.rules import Rules
 from reviewapp.matching.saved_model import Learned
-from reviewapp.matching.self_training import self_train, weighted_sample
-from reviewapp.matching.settings import LinkType, Settings
-from reviewapp.matching.shortlist import Described, Given, Shortlist
+from reviewapp.matching.second_look import missed_pairs
+from reviewapp.matching.self_training import self_train
+from reviewapp.matching.settings import Settings
+from reviewapp.matching.shortlist import Described, Shortlist
 from reviewapp.progress import SILENT, Progress
 
-_AT_MOST_POSSIBLE = float(np.log(0.85 / 0.15))
-_AT_LEAST_POSSIBLE = float(np.log(0.12 / 0.88))
-_IN_DOUBT = 40_000  # pairs that the SVM scores again, or a tenth of all if that is more
+_MOST_ROUNDS = 10  # of self-training
+_ROUNDS_BUDGET = 400_000  # pairs times rounds: a large table teaches as much in fewer
+_SUREST = 60.0  # log odds
 
 
 class Matcher:
@@ -59,117 +61,88 @@ class _Run:
     """The no-label model, which is fitted once and is where every retrain starts."""
 
     def __init__(self, prepared: Prepared, settings: Settings, given: Given | None, progress: Progress) -> None:
-        self._prepared, self._settings = prepared, settings
+        self._prepared, self._imported = prepared, given is not None
         self._rules = Rules(prepared, settings.rules)
         self._shortlist = Shortlist(prepared, settings, given, progress.part(0, 0.85))
-        self._link_type = self._shortlist.baseline.link_type
-        self._distances = EditDistances(prepared)
+        learns_edits = settings.learned_distance and settings.combination == "svm"
+        self._distances = EditDistances(prepared.comparisons) if learns_edits else None
         pairs = self._shortlist.pairs
-        self._keys = pair_keys(pairs.compared.first, pairs.compared.second)
-        rounds = 0 if given else int(np.clip(2_000_000 // max(len(self._keys), 1), 2, self_training.ROUNDS))
-        context = self._shortlist.context(pairs.compared, self._link_type)
-        coefficients = self_train(pairs.start, pairs.features.matrix, context, rounds, progress.part(0.85, 1))
-        self._coefficients = coefficients.astype(np.float32)
+        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 2, _MOST_ROUNDS))
+        context = self._shortlist.context(pairs.compared)
+        self._coefficients, self._matches = self_train(
+            pairs.start, pairs.features.matrix, context, rounds, progress.part(0.85, 1)
+        )
 
     def score(self, answers: Answers, saved: Learned, progress: Progress) -> Result:
-        prepared = self._prepared
+        prepared, link_type = self._prepared, self._shortlist.baseline.link_type
+        progress.step("Ranking the pairs", 0)
         pairs, answered = self._including(answers)
-        compared, context = pairs.compared, self._shortlist.context(pairs.compared, self._link_type)
-        flags, could_be_family = relatives(prepared, compared)
-        flags |= self._rules.flags(compared)
-        decided = np.where(flags & np.uint8(Flag.NEVER_LINK), -CERTAIN, 0).astype(np.float32)
         trains = answers.verdict != Verdict.HELD
-        taught, is_match = answered[trains], answers.verdict[trains] == Verdict.MATCH
-        decided[taught] = np.where(is_match, CERTAIN, -CERTAIN)
-
-        def in_context(evidence: np.ndarray) -> np.ndarray:
-            """An answered pair gets the model's own view, though the others are scored in the light of its answer."""
-            if self._link_type is LinkType.CLUSTERS:
-                evidence = np.where(could_be_family, np.minimum(evidence, 0), evidence)
-            matches = float(expit(context.posterior(evidence, 0, 3)).sum()) if prepared.sides.right else 0
-            odds = context.posterior(np.where(decided, decided, evidence), matches)
-            odds[taught] = evidence[taught] + (odds[taught] - decided[taught] if prepared.sides.right else 0)
-            return odds
-
-        evidence = pairs.start + pairs.features.matrix @ self._coefficients
-        odds, learned, cheap_edits = in_context(evidence), saved, {}
-        if len(taught) or saved.coefficients:
-            progress.step("Learning from the answers", 0.1)
-            self.plain = (
-                context.posterior(evidence, float(expit(odds).sum())) if PLAIN and prepared.sides.right else odds
-            )
-            correction, learned, cheap_edits = self._learn(pairs, odds, taught, is_match, saved)
-            progress.step("Scoring the pairs again", 0.6)
-            evidence = evidence + correction
-            odds = in_context(evidence)
-        tied = self._ties(pairs, evidence, odds)
+        taught = Taught(answered[trains], answers.verdict[trains] == Verdict.MATCH)
+        flags, could_be_family = safeguards.relatives(prepared, pairs.compared)
+        flags |= self._rules.flags(pairs.compared)
+        could_be_family &= not self._imported
+        context = self._constrained(pairs, taught, flags, could_be_family)
+        evidence, lesson = self._evidence(pairs, context, taught, saved, progress)
+        progress.step("Ranking the pairs", 0.7)
+        odds = np.clip(context.model_view(evidence, self._matches), -_SUREST, _SUREST)
+        tied = safeguards.ties(pairs.compared, evidence, odds, link_type, prepared.sides)
         flags[tied] |= np.uint8(Flag.TIE)
-        odds[tied] = np.clip(odds[tied], _AT_LEAST_POSSIBLE, _AT_MOST_POSSIBLE)
-        odds[could_be_family] = np.minimum(odds[could_be_family], _AT_MOST_POSSIBLE)
-        odds = np.clip(odds, -60, 60)
-        is_open = decided == 0
+        odds[tied] = np.maximum(odds[tied], safeguards.LEAST_POSSIBLE)
+        odds[tied | could_be_family] = np.minimum(odds[tied | could_be_family], safeguards.MOST_POSSIBLE)
+        is_open = context.decided == 0
         is_open[answered] = False
-        priority = priorities(compared, odds, evidence, is_open, prepared.sides)
-        baseline, sides = self._shortlist.baseline, prepared.sides
-        model = Model(
-            field_models(prepared, baseline.model, cheap_edits),
-            self._link_type,
-            baseline.method,
-            float(np.log2(baseline.model.matches / max(sides.pairs - baseline.model.matches, 1))),
-            (sides.left, sides.right),
-            self._shortlist.candidates,
-            len(taught),
-            learned.to_parameters(),
-        )
+        priority = priorities(pairs.compared, odds, evidence, is_open, prepared.sides)
+        model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
         return Result(ranked_scores(prepared, pairs, odds, priority, flags), model, fields)
 
+    def _constrained(self, pairs: Described, taught: Taught, flags: np.ndarray, family: np.ndarray) -> Constrained:
+        decided = -(flags & np.uint8(Flag.NEVER_LINK) > 0).astype(np.int8)
+        decided[taught.index] = np.where(taught.is_match, 1, -1)
+        floor = -np.inf if self._imported else safeguards.identical_rows_floor(self._prepared, pairs.compared)
+        # Several such pairs would add up to a sure merge of two clusters, so none may be better than even.
+        ceiling = np.inf if self._prepared.sides.right else np.where(family, 0, np.inf)
+        return Constrained(self._shortlist.context(pairs.compared), decided, floor, ceiling)
+
+    def _evidence(
+        self, pairs: Described, context: Constrained, taught: Taught, saved: Learned, progress: Progress
+    ) -> tuple[np.ndarray, Lesson]:
+        """Each pair's log odds taken alone, with all that has been taught."""
+        evidence = self._no_label(pairs)
+        if not len(taught.index) and not saved.coefficients:
+            return evidence, Lesson(np.zeros(0), saved, {})
+        progress.step("Learning from the answers", 0.1)
+        lesson = learn(pairs, context.context.posterior(evidence, self._matches), taught, self._distances, saved)
+        evidence = evidence + lesson.correction
+        if len(taught.index) and not self._prepared.sides.right and not self._imported:
+            # One answer settles every pair between two clusters, and those teach too.
+            features = pairs.features.matrix
+            evidence += features @ self_train(evidence, features, context, 1, progress.part(0.4, 0.7))[0]
+        return evidence, lesson
+
+    def _no_label(self, pairs: Described) -> np.ndarray:
+        return pairs.start + pairs.features.matrix @ self._coefficients
+
     def _including(self, answers: Answers) -> tuple[Described, np.ndarray]:
         """The shortlist with any answered pairs that it lacks, and the index of each answer's pair."""
-        first, second = self._prepared.inner(answers.left, answers.right)
-        index, pairs = positions(self._keys, pair_keys(first, second)), self._shortlist.pairs
-        new = index < 0
-        if new.any():
-            index[new] = len(self._keys) + np.arange(new.sum())
-            pairs = pairs.with_more(
-                self._shortlist.describe(self._prepared.comparisons.compare(first[new], second[new]))
-            )
-        return pairs, index
+        if not len(answers):
+            return self._shortlist.pairs, np.empty(0, np.intp)
+        wanted = pair_keys(*self._prepared.inner(answers.left, answers.right))
+        listed = pair_keys(self._shortlist.pairs.compared.first, self._shortlist.pairs.compared.second)
+        added = distinct(np.concatenate([wanted, self._second_look]))
+        added = added[positions(listed, added) < 0]
+        pairs = self._shortlist.pairs
+        if len(added):
+            pairs = pairs.with_more(self._shortlist.describe(self._prepared.comparisons.compare(*split_keys(added))))
+        index = positions(listed, wanted)
+        return pairs, np.where(index >= 0, index, len(listed) + positions(added, wanted))
 
-    def _learn(self, pairs, odds, taught, is_match, saved):
-        doubt = np.abs(odds).astype(np.float32)
-        doubt[taught] = -1
-        size = max(_IN_DOUBT, len(doubt) // 10)
-        live = np.flatnonzero(doubt <= np.partition(doubt, size)[size]) if len(doubt) > size else np.arange(len(doubt))
-        names, features = pairs.features.names, pairs.features.matrix[live]
-        models, cheap_edits = saved.edit_models, {}
-        if self._settings.learned_distance and self._settings.combination == "svm":
-            if len(taught):
-                sure = np.setdiff1d(np.flatnonzero(odds > 3), taught)
-                sure = sure[weighted_sample(np.ones(len(sure)), 300)[0]]
-                weights = np.concatenate([np.ones(is_match.sum()), np.full(len(sure), 0.3)])
-                fitted = self._distances.fit(pairs.compared.take(np.concatenate([taught[is_match], sure])), weights)
-                models = {name: each[0] for name, each in fitted.items()}
-                cheap_edits = {name: each[1] for name, each in fitted.items()}
-            columns = self._distances.features(models, pairs.compared.take(live))
-            names, features = names + tuple(columns), np.column_stack([features, *columns.values()])
-        coefficients = saved.vector(names)
-        if len(taught):
-            base = self.plain[live] + features @ coefficients
-            coefficients += fit_correction(features, base, positions(live, taught), is_match)
-        correction = np.zeros(len(doubt), np.float32)
-        correction[live] = features @ coefficients.astype(np.float32)
-        return correction, Learned(dict(zip(names, coefficients.tolist(), strict=True)), models), cheap_edits
-
-    def _ties(self, pairs: Described, evidence: np.ndarray, odds: np.ndarray) -> np.ndarray:
-        """Likely pairs that stand level with a rival for a record that can have only one partner."""
-        tied, records = np.zeros(len(odds), bool), self._prepared.sides.records
-        single = (self._link_type.left_has_one_partner, self._link_type.right_has_one_partner)
-        for side, limited in zip((pairs.compared.first, pairs.compared.second), single, strict=True):
-            if limited:
-                top = (evidence > 3) & (odds >= group_max(side, odds, records)[side] - 1e-4) & (odds > -8)
-                tied |= top & (np.bincount(side[top], minlength=records)[side] > 1)
-        return tied
-
-
-PLAIN = True
+    @cached_property
+    def _second_look(self) -> np.ndarray:
+        """Once review has begun, probe for matches that no key found. A search by text has already done so."""
+        if self._imported or self._prepared.text:
+            return np.empty(0, np.int64)
+        pairs, records = self._shortlist.pairs, self._prepared.sides.records
+        best = [group_max(side, pairs.start, records) for side in (pairs.compared.first, pairs.compared.second)]
+        return missed_pairs(self._prepared, np.flatnonzero(np.maximum(*best) < 0))

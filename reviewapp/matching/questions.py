@@ -18,9 +18,9 @@ def open_pairs(scores: Scores, answers: Answers, link_type: LinkType) -> np.ndar
     settled = answered(scores.left, scores.right, answers, slice(None)) | (scores.flags & np.uint8(Flag.NEVER_LINK) > 0)
     confirmed = answers.verdict == Verdict.MATCH
     if link_type.left_has_one_partner:
-        settled |= np.isin(scores.left, answers.left[confirmed])
+        settled |= np.isin(scores.left, answers.left[confirmed], kind="table")
     if link_type.right_has_one_partner:
-        settled |= np.isin(scores.right, answers.right[confirmed])
+        settled |= np.isin(scores.right, answers.right[confirmed], kind="table")
     if link_type is LinkType.CLUSTERS and confirmed.any():
         settled |= _implied_by_groups(scores, answers)
     return ~settled
@@ -67,7 +67,7 @@ def _implied_by_groups(scores: Scores, answers: Answers) -> np.ndarray:
         return pair_keys(np.minimum(group[left], group[right]), np.maximum(group[left], group[right]))
 
     known = np.concatenate([answers.left, answers.right])
-    implied = np.isin(scores.left, known) & np.isin(scores.right, known)
+    implied = np.isin(scores.left, known, kind="table") & np.isin(scores.right, known, kind="table")
     left, right = scores.left[implied], scores.right[implied]
     apart = np.sort(between(answers.left[refused], answers.right[refused]))
     implied[implied] = (group[left] == group[right]) | (positions(apart, between(left, right)) >= 0)

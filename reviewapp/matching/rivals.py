@@ -13,7 +13,6 @@ from reviewapp.matching.settings import LinkType
 from reviewapp.matching.values import Sides
 
 ROUNDS = 12
-DEBUG = False
 _NEGLIGIBLE = -9.0  # a pair with lower odds is too weak to matter to its rivals
 _FEWEST_UNMATCHED = 0.03  # share of a side; no file is trusted to hold everybody
 _SECOND_PARTNERS = 0.08  # share of the surest records that have one, above which a side has real duplicates
@@ -69,13 +68,6 @@ def detect_link_type(
         return float(((partners > 1).sum() - 1) / max((partners > 0).sum(), 1))
 
     shares = [with_several(side[strong]) for side in (first, second)]
-    if DEBUG:
-        print(
-            "  ",
-            np.round(shares, 2),
-            np.round([with_several(side[strong & same_name]) for side in (first, second)], 2),
-            end="",
-        )
     left, right = (
         with_several(side[strong & same_name]) > _SECOND_PARTNERS or share > min(max(_SECOND_PARTNERS, 3 * other), 0.4)
         for side, share, other in zip((first, second), shares, reversed(shares), strict=True)

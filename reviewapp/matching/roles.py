@@ -11,7 +11,6 @@ from reviewapp.tables.kinds import Kind
 _NAMING = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ORGANISATION)
 _STRUCTURED = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.CODE, Kind.NUMBER)
 _HOUSEHOLD_CODES = {"phone", "fax", "email", "website", "postcode", "house", "address"}
-_TELLING = 0.02  # a field tells records apart if random pairs agree in it less often than this
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class Roles:
     naming: tuple[int, ...]  # at most two: a person's names, an organisation's, or a title
     dates: tuple[int, ...]  # at most one: the most telling, such as a birth date
     identifiers: tuple[int, ...]  # codes that relatives do not share, such as a national number
+    middle_names: tuple[int, ...]
     structured: int  # how many telling fields are filled and of a kind other than free text
 
     @property
@@ -35,13 +35,20 @@ class Roles:
             tuple(naming or [i for i in filled if values[i].kind is Kind.TEXT][:1]),
             tuple(i for i in filled if values[i].kind is Kind.DATE)[:1],
             tuple(i for i, each in enumerate(values) if _is_identifier(each)),
-            sum(values[i].kind in _STRUCTURED and not values[i].is_common(_TELLING) for i in filled),
+            tuple(i for i, each in enumerate(values) if "middle" in _headers(each)),
+            sum(values[i].kind in _STRUCTURED and values[i].is_telling for i in filled),
         )
+
+
+def _headers(values: Values) -> frozenset[str]:
+    return meaning(" ".join(values.field.left.names)) | meaning(" ".join(values.field.right.names))
 
 
 def _is_identifier(values: Values) -> bool:
     if values.kind is not Kind.CODE or not len(values.text):
         return False
-    headers = meaning(" ".join(values.field.left.names)) | meaning(" ".join(values.field.right.names))
+    headers = _headers(values)
     named = bool(headers & {"id", "national"})
-    return named and not headers & _HOUSEHOLD_CODES and values.lengths.mean() >= 5 and not values.is_common(0.001)
+    return (
+        named and not headers & _HOUSEHOLD_CODES and values.spelling.lengths.mean() >= 5 and not values.is_common(0.001)
+    )

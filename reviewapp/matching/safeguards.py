@@ -1,105 +1,87 @@
-"""Pairs that a person must see, or that may never link, whatever their score."""
+"""Pairs that a person must see, whatever their score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from reviewapp.errors import SettingsError
+from reviewapp.matching.arrays import group_max
 from reviewapp.matching.comparing.names import OTHER_PART
-from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compared
+from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
+from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
 from reviewapp.matching.prepared import Prepared
-from reviewapp.matching.results import Agreement, Flag
-from reviewapp.matching.settings import Columns, Field, Rule
-from reviewapp.matching.values import Values
-from reviewapp.tables.kinds import DateOrder, Kind
-from reviewapp.tables.strings import lengths
+from reviewapp.matching.results import Flag
+from reviewapp.matching.settings import LinkType
+from reviewapp.matching.values import Sides
+from reviewapp.tables.kinds import Kind
+
+# Log odds that are in the possible zone, unless the lead has moved the lines.
+LEAST_POSSIBLE = float(np.log(0.12 / 0.88))
+MOST_POSSIBLE = float(np.log(0.85 / 0.15))
 
 _GENERATION = 15 * 10_000  # years, as a difference of yyyymmdd numbers
+_STRONG = 3.0
+_SURE = 7.0
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    prepared: Prepared
+    compared: Compared
+
+    def fields(self, *kinds: Kind) -> list[int]:
+        return [i for i, each in enumerate(self.prepared.values) if each.kind in kinds]
+
+    def any(self, fields: Sequence[int], test: Callable[[Outcome], bool]) -> np.ndarray:
+        found = np.zeros(len(self.compared), bool)
+        for field in fields:
+            found |= self.prepared.comparisons.where(field, self.compared, test)
+        return found
+
+    def agree(self, fields: Sequence[int]) -> np.ndarray:
+        return self.any(fields, lambda outcome: not outcome.loose and outcome is not MISSING)
+
+    def generation_apart(self, field: int) -> np.ndarray:
+        dates = np.append(self.prepared.values[field].numbers, np.nan)
+        ours, theirs = self.prepared.comparisons.codes(field, self.compared)
+        return self.any([field], lambda outcome: outcome is DIFFERENT) & (
+            abs(dates[ours] - dates[theirs]) >= _GENERATION
+        )
 
 
 def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's twin and parent-child flags, and whether its records could be two members of one family."""
-    comparisons, roles = prepared.comparisons, prepared.roles
-    nothing = np.zeros(len(compared), bool)
-
-    def of_kind(*kinds: Kind) -> list[int]:
-        return [i for i, each in enumerate(prepared.values) if each.kind in kinds]
-
-    def agree(fields: Sequence[int]) -> np.ndarray:
-        """In any of the fields, closely."""
-        found = nothing.copy()
-        for field in fields:
-            close = [not each.loose and each.agreement is not Agreement.MISSING for each in comparisons.outcomes[field]]
-            found |= np.array(close)[compared.levels[field]]
-        return found
-
-    if not of_kind(Kind.SURNAME, Kind.NAME):
-        return np.zeros(len(compared), np.uint8), nothing
-    own_names = of_kind(Kind.GIVEN_NAME)[:1] or of_kind(Kind.NAME)[:1]
-    family, other_name = agree(of_kind(Kind.SURNAME)), nothing
-    for field in own_names:
-        other_name = ~agree([field]) & (compared.levels[field] != MISSING_LEVEL)
-        family |= np.array([each is OTHER_PART for each in comparisons.outcomes[field]])[compared.levels[field]]
-    twins = parent = nothing
-    for field in roles.dates:
-        twins = family & other_name & (compared.levels[field] == SAME_LEVEL)
-        ours, theirs = (
-            np.append(prepared.values[field].numbers, np.nan)[each] for each in comparisons.codes(field, compared)
-        )
-        older = comparisons.has(field, compared, Agreement.DIFFERENT) & (np.abs(ours - theirs) >= _GENERATION)
-        parent = older & agree(own_names) & (family | (not of_kind(Kind.SURNAME))) & agree(of_kind(Kind.ADDRESS))
-    identified = agree(roles.identifiers)
-    nothing_personal = family & ~agree([*of_kind(Kind.GIVEN_NAME, Kind.NAME), *roles.dates])
+    pairs, roles = _Pairs(prepared, compared), prepared.roles
+    surnames, whole_names = pairs.fields(Kind.SURNAME), pairs.fields(Kind.NAME)
+    own_name = (pairs.fields(Kind.GIVEN_NAME) or whole_names)[:1]
+    family = pairs.agree(surnames) | pairs.any(own_name, lambda outcome: outcome is OTHER_PART)
+    born_together = pairs.any(roles.dates, lambda outcome: outcome is SAME)
+    twins = family & born_together & pairs.any(own_name, lambda outcome: outcome.loose)
+    parent = pairs.agree(own_name) & (family | (not surnames)) & pairs.agree(pairs.fields(Kind.ADDRESS))
+    parent &= pairs.generation_apart(roles.dates[0]) if roles.dates else False
+    nothing_personal = family & ~pairs.agree([*own_name, *whole_names, *roles.middle_names, *roles.dates])
+    unidentified = ~pairs.agree(roles.identifiers)
     flags = np.uint8(Flag.TWINS) * twins | np.uint8(Flag.PARENT_CHILD) * parent
-    return flags * ~identified, (twins | parent | nothing_personal) & ~identified
+    return flags * unidentified, (twins | parent | nothing_personal) & unidentified
 
 
-class Rules:
-    """A lead's never-link and always-review rules. A rule does not hold where either value is missing."""
+def identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
+    """The least evidence for two named records that differ in nothing, however seldom the table has a match.
 
-    def __init__(self, prepared: Prepared, rules: Sequence[Rule]) -> None:
-        self._one_file = not prepared.sides.right
-        self._rules = [(rule, *_rule_values(prepared, rule)) for rule in rules]
-
-    def flags(self, compared: Compared) -> np.ndarray:
-        flags = np.zeros(len(compared), np.uint8)
-        for rule, left, right in self._rules:
-            holds = _holds(rule, left[compared.first], right[compared.second])
-            if self._one_file:
-                holds |= _holds(rule, left[compared.second], right[compared.first])
-            flags[holds] |= np.uint8(Flag.NEVER_LINK if rule.action == "never-link" else Flag.ALWAYS_REVIEW)
-        return flags
+    With three telling fields they are a link, and with fewer a possible one.
+    """
+    same = compared.levels == SAME_LEVEL
+    identical = (compared.levels <= SAME_LEVEL).all(0) & same[list(prepared.roles.naming)].any(0) & (same.sum(0) >= 2)
+    telling = same[[each.is_telling for each in prepared.values]].sum(0)
+    return np.where(identical & (telling > 0), np.where(telling >= 3, _SURE, -1), -np.inf).astype(np.float32)
 
 
-def _holds(rule: Rule, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    before, after = left < right, left > right
-    return {"before": before, "after": after, "differs": before | after, "equals": left == right}[rule.relation]
-
-
-def _rule_values(prepared: Prepared, rule: Rule) -> tuple[np.ndarray, np.ndarray]:
-    """For every record, the rule's left and right column as numbers that compare as the values do; NaN if missing."""
-    left = Columns((rule.left_column,), date_order=_date_order(prepared, rule.left_column, "left"))
-    right = Columns((rule.right_column,), date_order=_date_order(prepared, rule.right_column, "right"))
-    layouts = [(left, right)] if prepared.sides.right else [(left, left), (right, right)]
-    for kind in (Kind.DATE, Kind.NUMBER):
-        found = [prepared.values_of(Field("", kind, *layout)) for layout in layouts]
-        if all(_mostly_readable(each) for each in found):
-            numbers = [np.append(each.numbers, np.nan)[each.codes[0]] for each in found]
-            return numbers[0], numbers[-1]
-    if rule.relation in ("before", "after"):
-        raise SettingsError(
-            f"A rule orders {rule.left_column!r} and {rule.right_column!r}, which are not dates or amounts."
-        )
-    text = pa.concat_arrays([prepared.values_of(Field("", Kind.CODE, *layout)).of_records() for layout in layouts])
-    codes = np.where(lengths(text) > 0, text.dictionary_encode().indices.to_numpy(), np.nan)
-    return codes[: prepared.sides.records], codes[-prepared.sides.records :]
-
-
-def _date_order(prepared: Prepared, name: str, side: str) -> DateOrder | None:
-    chosen = (getattr(each.field, side) for each in prepared.values)
-    return next((columns.date_order for columns in chosen if columns.names == (name,)), None)
-
-
-def _mostly_readable(values: Values) -> bool:
-    return bool(values.counts @ np.isfinite(values.numbers) >= 0.8 * values.counts.sum())
+def ties(compared: Compared, evidence: np.ndarray, odds: np.ndarray, link_type: LinkType, sides: Sides) -> np.ndarray:
+    """Strong pairs that stand level with a rival, for a record that can have only one partner."""
+    tied = np.zeros(len(odds), bool)
+    strong = np.flatnonzero((evidence > _STRONG) & (odds > -8))
+    single = (link_type.left_has_one_partner, link_type.right_has_one_partner)
+    for side, limited in zip((compared.first[strong], compared.second[strong]), single, strict=True):
+        top = limited & (odds[strong] >= group_max(side, odds[strong], sides.records)[side] - 1e-4)
+        tied[strong] |= top & (np.bincount(side[top], minlength=sides.records)[side] > 1)
+    return tied

@@ -14,8 +14,7 @@ from reviewapp.matching.arrays import scramble
 from reviewapp.progress import Progress
 
 SAMPLE = 30_000
-RIDGE = 0.3
-ROUNDS = 8
+RIDGE = 0.2
 
 
 class Context(Protocol):
@@ -37,18 +36,20 @@ def weighted_sample(interest: np.ndarray, size: int = SAMPLE) -> tuple[np.ndarra
 
 def self_train(
     start: np.ndarray, features: np.ndarray, context: Context, rounds: int, progress: Progress
-) -> np.ndarray:
-    """Coefficients w such that `start + features @ w` are the pairs' log odds alone."""
-    coefficients = np.zeros(features.shape[1])
+) -> tuple[np.ndarray, float]:
+    """Coefficients w such that `start + features @ w` are the pairs' log odds alone; and the number of matches."""
+    coefficients = np.zeros(features.shape[1], np.float32)
     evidence, matches = start, float(expit(start).sum()) / 2
     for done in range(rounds):
         progress.step("Weighing the evidence", done / rounds)
         posterior = expit(context.posterior(evidence, matches, 6))
         matches, alone = float(posterior.sum()), expit(evidence)
         index, weights = weighted_sample(np.sqrt(alone * (1 - alone) + np.abs(posterior - alone)) + 0.003)
-        coefficients = fit_logistic(features[index], posterior[index], weights, start[index], coefficients)
-        evidence = start + features @ coefficients.astype(np.float32)
-    return coefficients
+        coefficients = fit_logistic(features[index], posterior[index], weights, start[index], coefficients).astype(
+            np.float32
+        )
+        evidence = start + features @ coefficients
+    return coefficients, matches
 
 
 def fit_logistic(
@@ -59,7 +60,7 @@ def fit_logistic(
     def loss(odds: np.ndarray, coefficients: np.ndarray) -> float:
         return float(weights @ (np.logaddexp(0, odds) - targets * odds) + RIDGE * coefficients @ coefficients / 2)
 
-    coefficients, odds = guess, offset + features @ guess.astype(np.float32)
+    coefficients, odds = guess, offset + features @ guess
     for _ in range(3):
         fitted = expit(odds)
         gradient = (weights * (fitted - targets)).astype(np.float32) @ features + RIDGE * coefficients

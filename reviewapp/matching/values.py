@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from reviewapp.matching.arrays import distinct, rank_within, run_starts
 from reviewapp.matching.results import Records, pair_keys, split_keys
 from reviewapp.matching.settings import Columns, Field
+from reviewapp.matching.spelling import Spelling
 from reviewapp.similarity.tokens import word_counts
 from reviewapp.tables.amounts import parse_amounts
 from reviewapp.tables.cleaning import clean
@@ -64,6 +65,10 @@ class Values:
         held = max(int(self.counts.sum()), 2)
         return float(self.counts @ (self.counts - 1.0) + 1) / (held * (held - 1.0) + 1)
 
+    @property
+    def is_telling(self) -> bool:
+        return not self.is_common(0.02)
+
     def is_common(self, chance: float) -> bool:
         """Whether records agree more often than this, and than their being matches could explain."""
         return self.chance > max(chance, 2 / max(int(self.counts.sum()), 1))
@@ -79,10 +84,6 @@ class Values:
         return np.log(max(others @ self.counts, 1) / max(self.counts.sum(), 1) / others).astype(np.float32)
 
     @cached_property
-    def lengths(self) -> np.ndarray:
-        return lengths(self.text)
-
-    @cached_property
     def words(self) -> tuple[csr_array, pa.Array]:
         """(values, words) counts, and the words."""
         return word_counts(self.text)
@@ -93,9 +94,14 @@ class Values:
         readable = pc.match_substring_regex(self.text, r"^\d{8}$" if self.kind is Kind.DATE else _NUMBER)
         return pc.if_else(readable, self.text, "nan").cast(pa.float64()).to_numpy()
 
-    def of_records(self) -> pa.Array:
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.text)
+
+    def of_records(self, records: np.ndarray | slice = slice(None)) -> pa.Array:
         """Each record's main value, or ""."""
-        return self.text.take(pa.array(self.codes[0], mask=self.codes[0] < 0)).fill_null("")
+        codes = self.codes[0][records]
+        return self.text.take(pa.array(codes, mask=codes < 0)).fill_null("")
 
 
 _NUMBER = r"^-?\d+(\.\d+)?(e[+-]\d+)?$"

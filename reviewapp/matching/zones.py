@@ -83,6 +83,8 @@ class ErrorCurve:
         return float(np.nextafter(self._rising[too_many[-1]], np.float32(np.inf))) if len(too_many) else -np.inf
 
     def lower_for(self, missed_share: float) -> float:
-        """The highest line below which at most this share of the matches is expected."""
-        below = np.searchsorted(self._matches_below[1:], missed_share * self._matches_below[-1], side="right")
+        """The highest line below which at most this share of the matches is expected, or else half a match."""
+        below = np.searchsorted(
+            self._matches_below[1:], max(missed_share * self._matches_below[-1], 0.5 * (missed_share > 0)), side="right"
+        )
         return float(self._rising[below]) if below < len(self._rising) else np.inf

@@ -10,9 +10,9 @@ from nicknames import NickNamer
 
 from reviewapp.matching.arrays import distinct, positions
 from reviewapp.matching.comparing.outcomes import PART, SLIP, Outcome, first_true
-from reviewapp.matching.comparing.spelling import Spelling, only_where
 from reviewapp.matching.results import Agreement, pair_keys, split_keys
-from reviewapp.tables.strings import Words
+from reviewapp.matching.spelling import Spelling, only_where
+from reviewapp.tables.strings import Words, lengths
 
 NICKNAME = Outcome("is a nickname of the other", 0.03)
 INITIAL = Outcome("is an initial of the other", 0.03)
@@ -29,20 +29,26 @@ class NameComparer:
 
     outcomes = (SLIP, NICKNAME, INITIAL, PART, SOUNDS_ALIKE, CLOSE, FAINT)
 
-    def __init__(self, text: pa.Array, nicknames: bool) -> None:
-        self._spelling = Spelling(text)
+    def __init__(self, spelling: Spelling, nicknames: bool) -> None:
+        self._spelling, text = spelling, spelling.text
         self._nicknames = _nickname_keys(text) if nicknames else np.empty(0, np.int64)
         self._has_nickname = np.bincount(self._nicknames >> 32, minlength=len(text)) > 0
-        self._sounds = np.zeros(len(text), np.int64)
+        sounds = pa.array(map(jellyfish.metaphone, pc.replace_substring(text, " ", "").to_pylist()), pa.string())
+        self._sounds = np.where(
+            lengths(sounds) > 1, sounds.dictionary_encode().indices.to_numpy(), -1 - np.arange(len(text))
+        )
         self._last_word = pc.index_in(pc.replace_substring_regex(text, "^.* ", ""), text).fill_null(-1).to_numpy()
 
     def __call__(self, first: np.ndarray, second: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
         spelling = self._spelling
         shorter, longer = spelling.shorter(first, second), spelling.longer(first, second)
         same_initial = spelling.initials[first] == spelling.initials[second]
-        hopeful = (shorter > 1) & (same_initial | (spelling.letters_shared(first, second) >= 0.55) | (longer <= 4))
+        sound_alike = self._sounds[first] == self._sounds[second]
+        hopeful = (shorter > 1) & (
+            same_initial | sound_alike | (spelling.letters_shared(first, second) >= 0.55) | (longer <= 4)
+        )
         likeness = only_where(hopeful, spelling.jaro_winkler, first, second)
-        alike = likeness >= 0.62
+        alike = sound_alike | (likeness >= 0.62)
         edits = only_where(alike | hopeful & (longer <= 4), spelling.edits, first, second, 99)
         starts = only_where(same_initial & (edits == longer - shorter), spelling.common_start, first, second) == shorter
         ends = (self._last_word[first] == second) | (self._last_word[second] == first)
@@ -53,9 +59,9 @@ class NameComparer:
             nickname > 0,
             initial,
             (starts | ends) & (shorter >= 3),
-            only_where((edits > 1) & (edits <= longer / 2), self._sound_alike, first, second) > 0,
+            sound_alike & (edits <= longer / 2),
             (likeness >= 0.87) | (edits <= longer / 3),
-            (likeness >= 0.76) | (edits <= longer / 2),
+            sound_alike | (likeness >= 0.76) | (edits <= longer / 2),
         ]
         similarity = np.maximum(
             (likeness + np.maximum(1 - edits / longer, 0)) / 2, 0.75 * np.maximum(nickname, initial)
@@ -64,13 +70,6 @@ class NameComparer:
 
     def _is_nickname(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return positions(self._nicknames, pair_keys(first, second)) >= 0
-
-    def _sound_alike(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        needed = distinct(np.concatenate([first, second]))
-        needed = needed[self._sounds[needed] == 0]
-        sounds = (jellyfish.metaphone(name.replace(" ", "")) for name in self._spelling.text.take(needed).to_pylist())
-        self._sounds[needed] = [int.from_bytes(f"-{sound}".encode()[:7]) for sound in sounds]
-        return self._sounds[first] == self._sounds[second]
 
 
 class WholeNameComparer:
@@ -92,8 +91,8 @@ class WholeNameComparer:
     def __init__(self, text: pa.Array) -> None:
         words = Words.split(text)
         encoded = words.text.dictionary_encode()
-        self._compare_words = NameComparer(encoded.dictionary, nicknames=True)
-        self._is_letter = np.append(Spelling(encoded.dictionary).lengths == 1, False)
+        self._compare_words = NameComparer(Spelling(encoded.dictionary), nicknames=True)
+        self._is_letter = np.append(lengths(encoded.dictionary) == 1, False)
         place = np.arange(len(words.owner)) - np.flatnonzero(words.first)[words.owner]
         kept = (place < _PARTS - 1) | words.last
         self._parts = np.full((len(text), _PARTS), -1, np.int32)

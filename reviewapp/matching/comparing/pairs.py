@@ -1,6 +1,6 @@
 """The comparison vector of Fellegi and Sunter: for each pair of records, a level of agreement in each field."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations, product
 from typing import Self
@@ -13,15 +13,13 @@ from reviewapp.matching.arrays import chunks, in_parallel
 from reviewapp.matching.comparing.names import NameComparer, WholeNameComparer
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, SWAPPED, Comparer, Outcome, first_true
 from reviewapp.matching.comparing.quantities import AmountComparer, CodeComparer, DateComparer
-from reviewapp.matching.comparing.spelling import Spelling
 from reviewapp.matching.comparing.texts import MetricComparer, TextComparer
-from reviewapp.matching.results import Agreement
+from reviewapp.matching.spelling import Spelling
 from reviewapp.matching.values import Values
 from reviewapp.progress import SILENT, Progress
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
 MISSING_LEVEL, SAME_LEVEL, SWAPPED_LEVEL = range(3)
-NAME_KINDS = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME)
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Comparisons:
             (MISSING, SAME, SWAPPED, *comparer.outcomes, DIFFERENT) for comparer in self._comparers
         ]
         families = [
-            [i for i, each in enumerate(values) if each.kind in kinds] for kinds in (NAME_KINDS, [Kind.ADDRESS])
+            [i for i, each in enumerate(values) if each.kind in kinds] for kinds in (PERSONAL_KINDS, [Kind.ADDRESS])
         ]
         self._swaps = [_Swap(i, j, values[i], values[j]) for family in families for i, j in combinations(family[:3], 2)]
 
@@ -85,8 +83,9 @@ class Comparisons:
         slots = compared.slots[field, index]
         return codes[slots >> 4, first], codes[slots & 15, second]
 
-    def has(self, field: int, compared: Compared, *agreements: Agreement) -> np.ndarray:
-        return np.array([outcome.agreement in agreements for outcome in self.outcomes[field]])[compared.levels[field]]
+    def where(self, field: int, compared: Compared, test: Callable[[Outcome], bool]) -> np.ndarray:
+        """A mask of the pairs whose outcome in this field passes the test."""
+        return np.array([test(outcome) for outcome in self.outcomes[field]])[compared.levels[field]]
 
     def _compare_field(self, field: int, compared: Compared) -> None:
         """Of a record's several values, the one that agrees best counts."""
@@ -115,9 +114,9 @@ def _comparer(values: Values) -> Comparer:
         return MetricComparer(values, values.field.metric)
     match values.kind:
         case Kind.GIVEN_NAME | Kind.SURNAME:
-            return NameComparer(values.text, nicknames=values.kind is Kind.GIVEN_NAME)
+            return NameComparer(values.spelling, nicknames=values.kind is Kind.GIVEN_NAME)
         case Kind.NAME if values.words[0].nnz < 1.3 * len(values.text):
-            return NameComparer(values.text, nicknames=True)
+            return NameComparer(values.spelling, nicknames=True)
         case Kind.NAME:
             return WholeNameComparer(values.text)
         case Kind.DATE:

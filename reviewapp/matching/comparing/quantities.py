@@ -3,7 +3,7 @@
 import numpy as np
 
 from reviewapp.matching.comparing.outcomes import PART, SLIP, Outcome
-from reviewapp.matching.comparing.spelling import Spelling, only_where
+from reviewapp.matching.spelling import only_where
 from reviewapp.matching.values import Values
 
 _DAYS = (1, 3, 7, 14, 45)
@@ -35,7 +35,7 @@ class DateComparer:
     )
 
     def __init__(self, values: Values) -> None:
-        self._spelling = Spelling(values.text)
+        self._spelling = values.spelling
         self._days = day_numbers(values.numbers).astype(np.float32)
         self._year, self._month, self._day = (part.astype(np.int16) for part in _date_parts(values.numbers))
         # The first of January is how many registers write "some time that year".
@@ -78,7 +78,7 @@ class CodeComparer:
     outcomes = (SLIP, PART, Outcome("is two typing slips apart", 0.02), Outcome("starts the same", 0.01))
 
     def __init__(self, values: Values) -> None:
-        self._spelling = Spelling(values.text)
+        self._spelling = values.spelling
 
     def __call__(self, first: np.ndarray, second: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
         spelling = self._spelling

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from reviewapp.matching.arrays import scramble
 from reviewapp.matching.comparing.outcomes import Outcome
-from reviewapp.matching.comparing.spelling import Spelling, only_where
 from reviewapp.matching.results import Agreement
+from reviewapp.matching.spelling import Spelling, only_where
 from reviewapp.matching.values import Values
 from reviewapp.similarity.metrics import METRICS
 from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf

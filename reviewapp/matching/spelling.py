@@ -29,7 +29,7 @@ class Spelling:
         return self.text.to_numpy(zero_copy_only=False)
 
     @cached_property
-    def _bigrams(self) -> np.ndarray:
+    def bigrams(self) -> np.ndarray:
         """Each string's character pairs, hashed into a set of 64 bits. The first pair starts with a blank."""
         previous = np.roll(self._characters, 1).astype(np.uint16)
         previous[self._starts] = 0
@@ -42,12 +42,12 @@ class Spelling:
 
     def within_reach(self, first: np.ndarray, second: np.ndarray, edits: int) -> np.ndarray:
         """False only where more than `edits` are surely needed: an edit removes at most three character pairs."""
-        ours, theirs = self._bigrams[first], self._bigrams[second]
+        ours, theirs = self.bigrams[first], self.bigrams[second]
         return np.maximum(np.bitwise_count(ours & ~theirs), np.bitwise_count(theirs & ~ours)) <= 3 * edits
 
     def overlap(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Roughly, the share of the shorter string's character pairs that the other has. Far cheaper than the rest."""
-        return _share(self._bigrams[first], self._bigrams[second])
+        return _share(self.bigrams[first], self.bigrams[second])
 
     def letters_shared(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The share of the shorter string's different letters that the other has."""

@@ -1,0 +1,105 @@
+"""Ways to score pairs that need no fitting, for where Fellegi-Sunter has too little to learn from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviewapp.matching import combination
+from reviewapp.matching.arrays import distinct, group_max, positions
+from reviewapp.matching.comparing.pairs import Compared
+from reviewapp.matching.features import Columns, is_wordy
+from reviewapp.matching.prepared import Prepared
+from reviewapp.matching.record_text import RecordText
+from reviewapp.matching.results import pair_keys
+from reviewapp.matching.settings import Settings
+from reviewapp.matching.values import Sides
+
+Given = tuple[np.ndarray, np.ndarray, np.ndarray]  # left, right and log2 odds of pairs scored elsewhere
+
+# Only a start, which self-training moves to where each table's matches are.
+_EVEN_ODDS = 0.58  # similarity
+_STEEPNESS = 9
+_USUAL_RUNNER_UP = 0.4
+_CROWDING = 6  # log odds lost when the runners-up are a whole unit more similar
+
+
+@dataclass(frozen=True)
+class Opinion:
+    odds: Callable[[Compared], np.ndarray]  # of each pair taken alone, as natural logs
+    method: str
+    of_text_only: bool = False
+
+
+class Likeness:
+    """The cosines of whole records, and how near each record's runner-up among `pairs` comes."""
+
+    _MIX = np.array([0.5, 0.25, 0.25], np.float32)
+
+    def __init__(self, text: RecordText, pairs: Compared, sides: Sides) -> None:
+        self._text, self._two_files = text, bool(sides.right)
+        self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
+        self._runner_up = _second_best(pairs, self._MIX @ self._known, sides.records)
+
+    def odds(self, pairs: Compared) -> np.ndarray:
+        return _odds(self._MIX @ self._cosines(pairs)) - _CROWDING * self._crowding(pairs)
+
+    def features(self, pairs: Compared) -> Columns:
+        names = ("letters of the record", "words of the record", "words of all its text")
+        return dict(zip(names, self._cosines(pairs) - 0.5, strict=True)) | {"look-alikes": self._crowding(pairs)}
+
+    def _crowding(self, pairs: Compared) -> np.ndarray:
+        """Likeness counts for less among look-alikes. In one file those are the record's own duplicates."""
+        return self._two_files * ((self._runner_up[pairs.first] + self._runner_up[pairs.second]) / 2 - _USUAL_RUNNER_UP)
+
+    def _cosines(self, pairs: Compared) -> np.ndarray:
+        index = positions(self._keys, pair_keys(pairs.first, pairs.second))
+        cosines, new = np.empty((len(self._MIX), len(pairs)), np.float32), index < 0
+        cosines[:, ~new] = self._known[:, index[~new]]
+        cosines[:, new] = self._text.similarities(pairs.first[new], pairs.second[new])
+        return cosines
+
+
+def text_opinion(likeness: Likeness) -> Opinion:
+    method = "Records were compared as text, since they have few fields such as surnames, addresses, dates or codes."
+    return Opinion(likeness.odds, method, of_text_only=True)
+
+
+def fixed_combination(prepared: Prepared, settings: Settings) -> Opinion:
+    columns = [each.of_records() for each in prepared.values]
+    if settings.combination == "average":
+        metrics = [
+            each.field.metric or ("soft-tf-idf" if is_wordy(each) else "levenshtein") for each in prepared.values
+        ]
+        # Squared, since unrelated fields average far above zero.
+        return Opinion(
+            lambda pairs: _odds(combination.average(columns, metrics, pairs.first, pairs.second) ** 2),
+            "Pairs were scored by the average similarity of their fields, as chosen in the settings.",
+        )
+    metric = next((each.field.metric for each in prepared.values if each.field.metric), "soft-tf-idf")
+    return Opinion(
+        lambda pairs: _odds(combination.single_string(columns, metric, pairs.first, pairs.second)),
+        f"Each record was joined into one string and compared by {metric}, as chosen in the settings.",
+    )
+
+
+def imported(prepared: Prepared, given: Given) -> tuple[np.ndarray, Opinion]:
+    """The pairs' sorted keys and their scores. Any other pair that a reviewer names starts from even odds."""
+    listed = pair_keys(*prepared.inner(*given[:2]))
+    keys = distinct(listed)
+    odds = np.zeros(len(keys) + 1, np.float32)
+    odds[positions(keys, listed)] = np.clip(given[2] * np.log(2), -100, 100)
+    method = "Pairs and their scores were imported from another program."
+    return keys, Opinion(lambda pairs: odds[positions(keys, pair_keys(pairs.first, pairs.second))], method)
+
+
+def _odds(similarity: np.ndarray) -> np.ndarray:
+    return (_STEEPNESS * np.log((similarity + 0.02) / _EVEN_ODDS)).astype(np.float32)
+
+
+def _second_best(pairs: Compared, similarity: np.ndarray, records: int) -> np.ndarray:
+    record, both = np.concatenate([pairs.first, pairs.second]), np.concatenate([similarity, similarity])
+    best = group_max(record, both, records, 0)
+    top = both == best[record]
+    tied = np.bincount(record[top], minlength=records) > 1
+    return np.where(tied, best, group_max(record[~top], both[~top], records, 0))
