@@ -54,12 +54,14 @@ def test_the_main_job(sample, sample_files, path, tmp_path):
 
 @pytest.mark.parametrize("verdict", ["nonmatch", "unsure"])
 def test_retraining_works_on_answers_of_one_kind(project, verdict):
-    before = project.pairs().weight
+    before = project.pairs()
     for pair in project.next_pairs(20).itertuples():
         project.label(pair.left_id, pair.right_id, verdict)
     project.retrain()
     assert project.pairs().weight.notna().all()
-    assert project.pairs().weight.equals(before) or verdict != "unsure"
+    both = before.merge(project.pairs(), on=["left_id", "right_id"])
+    assert len(both) == len(before)
+    assert ((both.weight_x - both.weight_y).abs().max() < 0.01) == (verdict == "unsure")
 
 
 def test_going_back_to_an_earlier_model_gives_its_scores_and_keeps_the_labels(project, sample):
