@@ -19,15 +19,20 @@ from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.roles import Role
 from reviewapp.workflow.documents_mentions import mentions_of
 from reviewapp.workflow.documents_table import column_roles
+from reviewapp.workflow.memory import require_memory
 from reviewapp.workflow.workspace import Workspace
 
 _NAME = Columns(("name",))
+_BYTES_PER_ENTRY, _BYTES_PER_LINKED, _BYTES_PER_GROUPED = 1_500, 20_000, 5_000
 
 
 class DocumentsEngine:
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
         if replace(settings, fields=None) != Settings():
             raise SettingsError("Of the settings, only the thresholds apply to documents. Put the others back.")
+        mentions, entries = len(workspace.left), 0 if workspace.one_file else len(workspace.right)
+        needed = _BYTES_PER_ENTRY * entries + (_BYTES_PER_LINKED if entries else _BYTES_PER_GROUPED) * mentions
+        require_memory(needed, f"Linking {mentions:,} mentions")
         self._workspace = workspace
         self._clusterer: Clusterer | None = None
 

@@ -130,6 +130,12 @@ def test_the_documents_page_adds_names_and_sets_roles(window):
     assert Project(window.project.desk.workspace).documents.roles["popularity"] == "ignore"
 
 
+def test_an_audit_shows_the_passage_without_the_evidence(window):
+    Project(window.project.desk.workspace).audit.draw(50, seed=1)
+    page = visit(window, "Audit")
+    assert highlighted(named(page, "The passage")) and not named(page, "The evidence").text()
+
+
 def test_every_page_opens_and_a_mask_hides_the_texts(window):
     set_masked(window.project.desk.workspace, ["name", "passage"])
     for title in window.project.entries:

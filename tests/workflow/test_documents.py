@@ -182,6 +182,12 @@ def test_a_work_packet_holds_passages_but_no_documents(project, tmp_path):
         assert not packet.workspace.database.execute("SELECT * FROM documents")
 
 
+def test_an_audit_asks_about_mentions(project):
+    project.audit.draw(50, seed=1)
+    asked = set(project.audit.next_pairs().left_id)
+    assert asked and asked <= set(project.documents.mentions().id)
+
+
 def test_the_report_and_the_model_hold_no_names(project, tmp_path):
     project.report(tmp_path / "report.html")
     assert "Williams" not in (tmp_path / "report.html").read_text() + project.workspace.scored.run.model
