@@ -23,7 +23,7 @@ from reviewapp.cli import (
     window,
 )
 from reviewapp.cli.startup import keep_pandas_from_arrow
-from reviewapp.cli.terminal import say
+from reviewapp.cli.terminal import print_in_utf8, say
 from reviewapp.errors import ReviewAppError
 
 # Typer's tracebacks would print local variables, and so records' values.
@@ -79,6 +79,7 @@ app.add_typer(text.app, name="text")
 def main() -> None:
     multiprocessing.freeze_support()
     keep_pandas_from_arrow()
+    print_in_utf8()
     try:
         app(prog_name="reviewapp")
     except ReviewAppError as error:

@@ -1,5 +1,6 @@
 """What the commands share: the project argument, a progress bar, and printing users' text safely."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,12 @@ ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="The projec
 Reviewer = Annotated[str | None, typer.Option(help="Whose answer this is; by default the login name.")]
 
 _WIDEST_CELL = 60
+
+
+def print_in_utf8() -> None:
+    """Windows gives redirected output a code page, which cannot hold every name."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def say(text: str = "", error: bool = False) -> None:

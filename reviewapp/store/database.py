@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import quote
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store import file_format
+from reviewapp.tables.sqlite_names import file_uri
 
 BUSY_SECONDS = 10.0
 _LONGEST_REST = 0.1  # the most that SQLite sleeps between two tries
@@ -170,10 +170,8 @@ def _reserve(path: Path) -> None:
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
-    # Not `Path.as_uri`, which makes a Windows share's server the URI's authority; SQLite refuses those.
-    location = quote(os.fsencode(path.absolute().as_posix().removeprefix("/")), safe="/:")
     return sqlite3.connect(
-        f"file:///{location}?{options}", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        f"{file_uri(path)}?{options}", uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
     )
 
 

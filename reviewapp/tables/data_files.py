@@ -11,6 +11,7 @@ import pyarrow as pa
 from reviewapp.errors import InputError
 from reviewapp.tables.as_text import cell_text, cells_text, table_text
 from reviewapp.tables.decoding import decode, split_lines
+from reviewapp.tables.sqlite_names import file_uri, quote_name
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
 
 STATISTICS_READERS = {
@@ -78,7 +79,7 @@ def _flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
 
 def read_sqlite(path: Path, options: ReadOptions) -> Table:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"{file_uri(path)}?mode=ro", uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             listing = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
             names = tuple(name for (name,) in database.execute(listing))
@@ -94,11 +95,6 @@ def read_sqlite(path: Path, options: ReadOptions) -> Table:
         raise InputError(f"It is damaged, in use, or not a SQLite database ({error.sqlite_errorname}).") from None
     data = pa.Table.from_arrays([pa.chunked_array(column, pa.string()) for column in chunks], header)
     return Table(data, Detected(Format.SQLITE, sheet=chosen, sheets=names))
-
-
-def quote_name(name: str) -> str:
-    """A table's or column's name as an SQL identifier."""
-    return '"' + name.replace('"', '""') + '"'
 
 
 def read_statistics(path: Path, options: ReadOptions) -> Table:

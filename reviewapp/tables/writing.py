@@ -19,9 +19,9 @@ from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables import strings
 from reviewapp.tables.atomic import atomic_file, draft_folder
-from reviewapp.tables.data_files import quote_name
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable
+from reviewapp.tables.sqlite_names import quote_name
 
 # What OWASP lists as starting a formula, unless it is only a signed number, a phone number or a row of dashes.
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"

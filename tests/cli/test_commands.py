@@ -27,7 +27,7 @@ def in_new_process(arguments, without="", **environment):
     script = f"{hide}; from reviewapp.cli.app import main; main()"
     kept = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and not name.startswith("QT_")}
     command = [sys.executable, "-c", script, *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, env=kept | environment, capture_output=True, text=True, timeout=120)
+    return subprocess.run(command, cwd=ROOT, env=kept | environment, capture_output=True, encoding="utf-8", timeout=120)
 
 
 def command_names(command, name="reviewapp"):
@@ -147,6 +147,11 @@ def test_the_demo_keeps_its_answers_until_a_fresh_one_is_asked_for(run, monkeypa
             counts.append(len(project.labels()))
             project.label(*project.next_pairs(1).iloc[0, :2], "unsure")
     assert counts == [0, 1, 0]
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(scored):
+    workspace = scored({(0, 0): 1.0}, left={"name": ["Юрий", "Ann"]})
+    assert "Юрий" in in_new_process(["show", workspace.path, "L0", "R0"], PYTHONIOENCODING="cp1252").stdout
 
 
 def test_link_works_without_qt_and_the_window_says_what_to_install(sample_files, tmp_path):
