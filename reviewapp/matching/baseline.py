@@ -19,7 +19,7 @@ from reviewapp.matching.settings import LinkType
 from reviewapp.progress import Progress
 from reviewapp.tables.kinds import Kind
 
-_ROUNDS = 4
+_ROUNDS = 5
 _STEPS = 3  # of EM in a round; between rounds the rivals are counted again
 _SAMPLE = 12_000
 _NOT_TEXT = (Kind.DATE, Kind.NUMBER, Kind.CODE)

@@ -28,7 +28,9 @@ def candidate_pairs(prepared: Prepared, settings: Settings, progress: Progress) 
     elif settings.automatic_blocking:
         keys = key_pairs(prepared.values, sides, progress.part(0, 0.5))
         # The sieve sees only spelling, field by field: too little where fields are few, and blind to swapped names.
-        found.append(sieve(keys, prepared.values, sides) if prepared.roles.structured >= _SIEVE_FIELDS else keys)
+        found.append(
+            sieve(keys, prepared.values, prepared.roles, sides) if prepared.roles.structured >= _SIEVE_FIELDS else keys
+        )
         names = [each for each in prepared.values if each.kind in PERSONAL_KINDS][:3]
         found += [swapped_pairs(pair, sides) for pair in combinations(names, 2)]
         if prepared.text:

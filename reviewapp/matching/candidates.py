@@ -156,9 +156,8 @@ def _choose(keys: list[Key], sides: Sides, budget: int) -> list[tuple[Key, ...]]
 
     alone = [key for key in keys if load((key,)) <= 1]
     common = [key for key in keys if load((key,)) > 1]
-    groups = [(key,) for key in common if key.whole] + [
-        pair for pair in combinations(common, 2) if pair[0].field != pair[1].field
-    ]
+    groups: list[tuple[Key, ...]] = [(key,) for key in common if key.whole]
+    groups += [pair for pair in combinations(common, 2) if pair[0].field != pair[1].field]
     groups = [group for group in groups if load(group) <= 10]
     groups.sort(key=lambda group: max(load(group), 0.3) / min(key.coverage for key in group) ** 2)
     return [*((key,) for key in sorted(alone, key=lambda key: -key.coverage)), *groups][:MAX_PASSES]

@@ -48,7 +48,8 @@ def learn(
     """`odds` are the no-label log odds in context. What was `saved` from other files is the starting point."""
     live = _in_doubt(odds, taught)
     names, features = pairs.features.names, pairs.features.matrix[live]
-    models, cheap_edits = saved.edit_models, {}
+    models = saved.edit_models
+    cheap_edits: dict[str, tuple[str, ...]] = {}
     if distances:
         if len(taught.index):
             index, weights = _likely_matches(odds, taught)

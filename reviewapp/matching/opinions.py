@@ -44,9 +44,10 @@ class Likeness:
     def odds(self, pairs: Compared) -> np.ndarray:
         return _odds(self._MIX @ self._cosines(pairs)) - _CROWDING * self._crowding(pairs)
 
-    def features(self, pairs: Compared) -> Columns:
+    def features(self, pairs: Compared, with_crowding: bool) -> Columns:
         names = ("letters of the record", "words of the record", "words of all its text")
-        return dict(zip(names, self._cosines(pairs) - 0.5, strict=True)) | {"look-alikes": self._crowding(pairs)}
+        columns = dict(zip(names, self._cosines(pairs) - 0.5, strict=True))
+        return columns | {"look-alikes": self._crowding(pairs)} if with_crowding else columns
 
     def _crowding(self, pairs: Compared) -> np.ndarray:
         """Likeness counts for less among look-alikes. In one file those are the record's own duplicates."""

@@ -68,12 +68,19 @@ def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.nd
 def identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
     """The least evidence for two named records that differ in nothing, however seldom the table has a match.
 
-    With three telling fields they are a link, and with fewer a possible one.
+    Full records are a link, and sparse ones a possible link.
     """
-    same = compared.levels == SAME_LEVEL
-    identical = (compared.levels <= SAME_LEVEL).all(0) & same[list(prepared.roles.naming)].any(0) & (same.sum(0) >= 2)
-    telling = same[[each.is_telling for each in prepared.values]].sum(0)
-    return np.where(identical & (telling > 0), np.where(telling >= 3, _SURE, -1), -np.inf).astype(np.float32)
+    floor = np.full(len(compared), -np.inf, np.float32)
+    index = np.flatnonzero((compared.levels <= SAME_LEVEL).all(0))
+    same, roles = compared.levels[:, index] == SAME_LEVEL, prepared.roles
+    identical = same[list(roles.naming)].any(0) & (same.sum(0) >= 2)
+    for values in prepared.values:
+        identical &= (values.codes[0][compared.first[index]] < 0) == (values.codes[0][compared.second[index]] < 0)
+    full = same[list(roles.naming + roles.dates)].all(0) & (
+        same[[each.is_telling for each in prepared.values]].sum(0) >= 3
+    )
+    floor[index[identical]] = np.where(full[identical], _SURE, -1)
+    return floor
 
 
 def ties(compared: Compared, evidence: np.ndarray, odds: np.ndarray, link_type: LinkType, sides: Sides) -> np.ndarray:

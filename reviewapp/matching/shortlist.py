@@ -19,7 +19,7 @@ from reviewapp.matching.rivals import Rivals
 from reviewapp.matching.settings import LinkType, Settings
 from reviewapp.progress import Progress
 
-_HOPELESS = -8.0  # log odds
+_HOPELESS = -8.0  # log odds; a small project can afford to keep far weaker pairs
 _FEW_RECORDS = 30_000
 _RIVALS_SHOWN = 3
 
@@ -66,7 +66,8 @@ class Shortlist:
         columns: Columns = {"start": np.clip(start, -20, 20) / 8, "constant": np.full(len(start), 2, np.float32)}
         if self._settings.combination == "svm":
             columns |= field_features(comparisons, compared, weights, bool(self._prepared.sides.right))
-            columns |= self._likeness.features(compared) if self._likeness else {}
+            # Where fields tell records apart, look-alikes say only that there is a rival, which is counted later.
+            columns |= self._likeness.features(compared, self._prepared.is_text) if self._likeness else {}
         return Described(compared, start, np.array(weights, np.float16).T, Features.of(columns))
 
     def context(self, compared: Compared) -> Rivals | ClusterSupport:
@@ -106,6 +107,7 @@ class Shortlist:
     def _promising(self, pairs: Compared, evidence: np.ndarray) -> np.ndarray:
         keep = evidence > _HOPELESS
         if self._prepared.sides.records < _FEW_RECORDS:  # each record's best few, for a reviewer to see
+            keep = evidence > 1.5 * _HOPELESS
             for side in (pairs.first, pairs.second):
                 keep |= rank_within(side, evidence) < _RIVALS_SHOWN
         if self._groups and self._settings.rules:  # a rule must hold even between a cluster's least alike records

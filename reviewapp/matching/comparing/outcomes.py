@@ -25,10 +25,13 @@ DIFFERENT = Outcome("differs", 0.04, Agreement.DIFFERENT, loose=True)
 
 
 class Comparer(Protocol):
-    outcomes: tuple[Outcome, ...]  # between SAME and DIFFERENT, the closest first
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Those between SAME and DIFFERENT, the closest first."""
+        ...
 
     def __call__(self, first: np.ndarray, second: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
-        """For unequal value codes: a mask for each outcome (the first that holds counts), and a similarity in [0, 1]."""
+        """For unequal value codes: a mask for each outcome (the first true one counts), and a similarity from 0 to 1."""
         ...
 
 
