@@ -77,8 +77,9 @@ def try_installed(python: Path, command: Path) -> None:
 
 def prepare(*extras: str) -> Path:
     """The Python of .venv, with the checkout and these extras of it installed."""
-    install_qt_libraries()
     python = python_in(ENVIRONMENT)
+    if extras or not python.exists():  # someone who only runs commands is asked for a password once at most
+        install_qt_libraries()
     if not (python.exists() and shutil.which("pip", path=python.parent)):
         if importlib.util.find_spec("ensurepip") is None and shutil.which("apt-get"):  # Debian ships it apart
             install_system_packages("apt-get", [f"python3.{sys.version_info.minor}-venv"])

@@ -1,5 +1,6 @@
 """`Project`: the workflow for scripts and notebooks, with ids in and DataFrames out."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -8,13 +9,17 @@ import pandas as pd
 
 from reviewapp.errors import InputError, SettingsError
 from reviewapp.matching.settings import Field, Settings
+from reviewapp.matching.zones import ExpectedErrors
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.sides import SideName
+from reviewapp.tables.as_text import cell_text
 from reviewapp.tables.kinds import DateOrder
 from reviewapp.tables.reading import DETECT, ReadOptions
-from reviewapp.workflow import creating, deciding, labelling, listings, ranked_list, scoring, settings
+from reviewapp.workflow import bulk, creating, deciding, labelling, listings, ranked_list, scoring, settings
 from reviewapp.workflow.audit import Audit
+from reviewapp.workflow.clusters import Clusters
 from reviewapp.workflow.creating import Data, FilePath, Source
+from reviewapp.workflow.data_overview import data_overview
 from reviewapp.workflow.documents import Documents
 from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.erase import Erasure, erase
@@ -29,6 +34,7 @@ from reviewapp.workflow.refresh_changes import link_changes
 from reviewapp.workflow.refresh_preview import RefreshPreview
 from reviewapp.workflow.report import write_report
 from reviewapp.workflow.team import Team
+from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
 
 T = TypeVar("T")
@@ -137,6 +143,16 @@ class Project:
         """
         labelling.label(self.workspace, left_id, right_id, verdict, reviewer, note, reason)
 
+    def preview_label_all(self, answer: str, /, **filters: Any) -> bulk.BulkPreview:
+        """What `label_all` would do."""
+        workspace = self.workspace
+        found = ranked_list.select(workspace, ranked_list.Query(**filters))
+        return bulk.preview(workspace, found, deciding.parse_verdict(answer))
+
+    def label_all(self, answer: str, /, *, note: str = "", **filters: Any) -> int:
+        """Give one answer to the open pairs among `pairs(**filters)`, as one step. Returns how many there were."""
+        return bulk.apply(self.workspace, self.preview_label_all(answer, **filters), note)
+
     def undo(self) -> int:
         """Take back the last step. Returns how many answers it held: 0 if there was none."""
         return len(deciding.undo(self.workspace))
@@ -205,6 +221,39 @@ class Project:
     def clusters(self) -> pd.DataFrame:
         """With one file, the records that have duplicates, weakest cluster first."""
         return listings.clusters_table(self.workspace).to_pandas()
+
+    def confirm_cluster(self, record_id: object) -> None:
+        """Say that all the records of this one's cluster are the same."""
+        clusters = Clusters(self.workspace)
+        clusters.confirm(clusters.of(*self._numbers([record_id])))
+
+    def dissolve_cluster(self, record_id: object) -> None:
+        """Say that no two records of this one's cluster are the same."""
+        clusters = Clusters(self.workspace)
+        clusters.dissolve(clusters.of(*self._numbers([record_id])))
+
+    def split_cluster(self, *record_ids: object) -> None:
+        """Take these records out of their cluster, as a cluster of their own."""
+        Clusters(self.workspace).split(self._numbers(record_ids))
+
+    def merge_clusters(self, record_id: object, other_id: object) -> None:
+        Clusters(self.workspace).merge(*self._numbers([record_id, other_id]))
+
+    def move_to_cluster(self, *record_ids: object, to: object) -> None:
+        """Take these records out of their cluster, and into that of the record `to`."""
+        Clusters(self.workspace).move(self._numbers(record_ids), *self._numbers([to]))
+
+    def _numbers(self, record_ids: Iterable[object]) -> list[int]:
+        return [self._workspace.left.number_of(cell_text(each)) for each in record_ids]
+
+    def findings(self) -> dict[SideName, list[str]]:
+        """What was noticed in each source, such as blanks and placeholders."""
+        return data_overview(self.workspace).findings
+
+    def expected_errors(self) -> ExpectedErrors:
+        """The zones' sizes, and the model's own estimate of the errors in them."""
+        workspace = self.workspace
+        return ThresholdEditor(workspace).figures(workspace.thresholds).errors
 
     def evaluate(self, known_matches: Data) -> Evaluation:
         return evaluate(self.workspace, known_matches)

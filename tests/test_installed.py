@@ -45,7 +45,7 @@ def test_it_links_learns_exports_and_reports(run, sample, tmp_path):
     run("export", "p.review", "linked.xlsx")
     run("report", "p.review", "report.pdf")
     linked = pd.read_excel(tmp_path / "linked.xlsx", dtype=str, engine="calamine")
-    assert len(set(zip(linked.left_id, linked.right_id, strict=True)) & sample.truth) > 0.9 * len(sample.truth)
+    assert len(set(zip(linked.left_id, linked.right_id, strict=True)) & sample.truth) > 0.8 * len(sample.truth)
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
 
 

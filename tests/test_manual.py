@@ -44,22 +44,19 @@ def command_lines(code):
     return re.findall(r"^reviewapp (.*)", code.replace("\\\n", " "), re.MULTILINE)
 
 
-@pytest.fixture
-def beside_the_sample(sample_files, tmp_path, monkeypatch):
+@each_of([page for page in PAGES if blocks(page, "python")])
+def test_the_python_examples_run(page, sample_files, tmp_path, monkeypatch):
     for file in sample_files:
         shutil.copy(file, tmp_path)
     monkeypatch.chdir(tmp_path)
-
-
-@each_of([page for page in PAGES if blocks(page, "python")])
-def test_the_python_examples_run(page, beside_the_sample):
     namespace = {"__name__": "__main__"}
     for number, code in enumerate(blocks(page, "python"), 1):
         exec(compile(code, f"{page.name}, example {number}", "exec"), namespace)
 
 
 @each_of([README, ROOT / "docs" / "lead-guide.md"])
-def test_the_shell_examples_run(page, beside_the_sample, capsys):
+def test_the_shell_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     commands = [shlex.split(line, comments=True) for code in blocks(page, "sh") for line in command_lines(code)]
     for arguments in commands:
         if arguments[0] != "open":

@@ -116,6 +116,41 @@ def test_one_file_takes_a_pair_either_way_round_but_not_a_record_with_itself(pat
             project.links()
 
 
+def test_many_pairs_are_labelled_as_one_step(scored):
+    project = Project(scored({(0, 0): 9.0, (1, 1): 8.0, (2, 2): 1.0}))
+    assert len(project.preview_label_all("match", min_weight=5)) == 2
+    assert project.labels().empty
+    with pytest.raises(InputError, match="maybe"):
+        project.label_all("maybe")
+    assert project.label_all("match", min_weight=5, note="high") == 2
+    assert project.labels()[["left_id", "note"]].to_numpy().tolist() == [["L0", "high"], ["L1", "high"]]
+    assert project.undo() == 2
+
+
+def test_clusters_are_corrected_by_id(scored):
+    project = Project(scored({(0, 1): 20.0, (1, 2): 19.0, (3, 4): 12.0}, LinkType.CLUSTERS))
+
+    def groups():
+        return sorted(project.clusters().groupby("cluster").id.agg(" ".join))
+
+    project.move_to_cluster("L2", to="L4")
+    assert groups() == ["L0 L1", "L2 L3 L4"]
+    project.split_cluster("L4")
+    project.merge_clusters("L0", "L4")
+    assert groups() == ["L0 L1 L4", "L2 L3"]
+    project.dissolve_cluster("L2")
+    project.confirm_cluster("L0")
+    assert groups() == ["L0 L1 L4"]
+    assert project.clusters().confirmed.all()
+
+
+def test_the_findings_and_expected_errors_are_those_of_the_project(project):
+    assert any("placeholder" in finding for finding in project.findings()["left"])
+    links = project.pairs(zone="link")
+    assert project.expected_errors().links == len(links)
+    assert project.expected_errors().false_links == pytest.approx((1 - links.probability).sum(), abs=0.01)
+
+
 def test_create_never_overwrites(path):
     path.write_text("precious")
     with pytest.raises(ProjectError, match="already exists"):

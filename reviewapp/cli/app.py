@@ -16,6 +16,7 @@ from reviewapp.cli import (
     refresh,
     report,
     review,
+    sample,
     settings,
     status,
     team,
@@ -50,11 +51,13 @@ def _start(
 
 app.command()(window.demo)
 app.command("open")(window.open_project)
+app.command()(sample.sample)
 app.command()(link.link)
 app.command()(export.export)
 app.command()(refresh.refresh)
 app.command()(refresh.erase)
 app.command()(status.status)
+app.command()(status.findings)
 app.command()(status.retrain)
 app.command()(status.models)
 app.command()(status.evaluate)

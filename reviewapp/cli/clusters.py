@@ -40,6 +40,15 @@ def split(project: ProjectPath, records: Ids, reviewer: Reviewer = None) -> None
 
 
 @app.command()
+def dissolve(project: ProjectPath, record: Id, reviewer: Reviewer = None) -> None:
+    """Say that no two records of a cluster are the same."""
+    with Workspace.open(project, reviewer) as workspace:
+        clusters = Clusters(workspace)
+        clusters.dissolve(clusters.of(workspace.left.number_of(record)))
+        _report(workspace, record)
+
+
+@app.command()
 def merge(project: ProjectPath, record: Id, other: Id, reviewer: Reviewer = None) -> None:
     """Make one cluster of two."""
     with Workspace.open(project, reviewer) as workspace:

@@ -1,10 +1,9 @@
-"""`reviewapp status`, `retrain`, `models` and `evaluate`: how a project stands, and its models."""
+"""`reviewapp status`, `findings`, `retrain`, `models` and `evaluate`: how a project stands, and its models."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import pyarrow as pa
 import typer
 
 from reviewapp.cli.terminal import ProjectPath, print_table, progress_bar, say
@@ -14,6 +13,7 @@ from reviewapp.workflow import linking, listings, scoring
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.models import has_levelled_off
 from reviewapp.workflow.ranked_list import zone_counts
+from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
 
 
@@ -23,6 +23,8 @@ def status(project: ProjectPath) -> None:
         say("\n".join([*describe_sources(workspace), *describe_counts(workspace)]))
         if workspace.scoring is None:
             return
+        errors = ThresholdEditor(workspace).figures(workspace.thresholds).errors
+        say(f"Expected: {errors.false_links:,.1f} false links, and {errors.missed_links:,.1f} missed links.")
         say(workspace.model.method)
         if scoring.needs_match(workspace):
             say("The records or the settings have changed since the last match: run `reviewapp retrain`.")
@@ -30,6 +32,15 @@ def status(project: ProjectPath) -> None:
             say("More answers have stopped changing the model.")
         if standing_conflicts(workspace):
             say("Some answers conflict: see `reviewapp conflicts`.")
+
+
+def findings(project: ProjectPath) -> None:
+    """List what was noticed in the sources, such as blanks and placeholders."""
+    from reviewapp.workflow.data_overview import data_overview
+
+    with Workspace.open(project) as workspace:
+        for which, found in data_overview(workspace).findings.items():
+            say("\n  ".join([workspace.side(which).name, *(found or ["Nothing of note."])]))
 
 
 def retrain(project: ProjectPath) -> None:
@@ -62,15 +73,8 @@ def evaluate(
 
     with Workspace.open(project) as workspace:
         found = evaluating.evaluate(workspace, known)
-    sets = {"links": found.links, "best guess": found.best_guess, "links and possible links": found.within_reach}
-    measures = ("links", "false_links", "missed_links", "precision", "recall", "f1")
-    rows = [{"pairs": name} | {each: getattr(counts, each) for each in measures} for name, counts in sets.items()]
-    print_table(pa.Table.from_pylist(rows))
-    ranking = found.ranking
-    say(f"Known matches: {ranking.true_pairs:,}. Among the scored pairs: {ranking.correct.max(initial=0):,}.")
-    say(f"Ranking: maximum F1 {ranking.maximum_f1:.3f}, average precision {ranking.average_precision:.3f}.")
-    if found.unknown:
-        say(f"Left out, as they do not name two of this project's records: {found.unknown:,}.")
+    print_table(found.table())
+    say(found.describe())
 
 
 def describe_sources(workspace: Workspace) -> Iterator[str]:

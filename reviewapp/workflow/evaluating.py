@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from reviewapp.errors import InputError
 from reviewapp.matching.arrays import components, distinct, pairs_within
@@ -22,6 +23,20 @@ class Evaluation:
     within_reach: Accuracy  # the links and every possible link: its recall is the most that review can attain
     ranking: Ranking  # of the scored pairs by weight, whatever the thresholds and answers
     unknown: int  # rows of the known matches left out, as they do not name two of this project's records
+
+    def table(self) -> pa.Table:
+        sets = {"links": self.links, "best guess": self.best_guess, "links and possible links": self.within_reach}
+        measures = ("links", "false_links", "missed_links", "precision", "recall", "f1")
+        rows = [{"pairs": name} | {each: getattr(counts, each) for each in measures} for name, counts in sets.items()]
+        return pa.Table.from_pylist(rows)
+
+    def describe(self) -> str:
+        """What the table does not say."""
+        ranking = self.ranking
+        return (
+            f"Known matches: {ranking.true_pairs:,}. Among the scored pairs: {ranking.correct.max(initial=0):,}.\n"
+            f"Ranking: maximum F1 {ranking.maximum_f1:.3f}, average precision {ranking.average_precision:.3f}."
+        ) + f"\nLeft out, as they do not name two of this project's records: {self.unknown:,}." * bool(self.unknown)
 
 
 def evaluate(workspace: Workspace, known: Data) -> Evaluation:

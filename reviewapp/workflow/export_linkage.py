@@ -147,7 +147,7 @@ def weight_columns(workspace: Workspace, scored: np.ndarray) -> dict[str, pa.Arr
     """The weight and probability at each index into the scores; null for -1."""
     weight = _at(workspace.scores.weight, scored).astype(np.float64)
     return {
-        "weight": pa.array(weight.round(2), mask=scored < 0),
+        "weight": pa.array(weight.round(2) + 0.0, mask=scored < 0),  # adding zero turns -0 into 0
         "probability": pa.array(probability(weight).round(6), mask=scored < 0),
     }
 

@@ -102,6 +102,17 @@ def test_a_second_partner_is_reported_as_a_conflict(run, scored):
     assert [row["right_id"] for row in rows(run("conflicts", path))] == ["R0", "R1"]
 
 
+def test_the_sample_is_written_once_and_never_over_a_file(run, tmp_path):
+    run("sample")
+    run("link", "left.csv", "right.csv", "--id", "id", "--project", "p.review")
+    assert "1900-01-01" in run("findings", "p.review")
+    assert "false links" in run("status", "p.review")
+    assert float(rows(run("evaluate", "p.review", "truth.csv"))[0]["precision"]) > 0.95
+    (tmp_path / "left.csv").write_text("mine")
+    assert "already exists" in run("sample", status=1)
+    assert (tmp_path / "left.csv").read_text() == "mine"
+
+
 def test_clusters_can_be_corrected(run, scored):
     path = scored({(0, 1): 20.0, (1, 2): 19.0, (3, 4): 12.0}, LinkType.CLUSTERS).path
     assert [row["id"] for row in rows(run("clusters", "list", path, "--count", 1))] == ["L3", "L4"]
@@ -110,6 +121,7 @@ def test_clusters_can_be_corrected(run, scored):
     assert "L0, L1, L4." in run("clusters", "merge", path, "L0", "L4")
     run("clusters", "confirm", path, "L0")
     assert {row["confirmed"] for row in rows(run("clusters", "list", path))} == {"True"}
+    assert ": L0." in run("clusters", "dissolve", path, "L0")
 
 
 def test_settings_can_be_changed_saved_and_loaded(run, matched_path):

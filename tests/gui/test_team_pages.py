@@ -84,6 +84,14 @@ def test_an_audit_is_answered_blind_and_gives_intervals(window, sample):
     assert f"{needed} pairs left" in page.question.caption.text()
 
 
+def test_the_links_are_compared_with_known_matches(window, choose_file, sample, tmp_path):
+    pd.DataFrame(sorted(sample.truth), columns=["left_id", "right_id"]).to_csv(tmp_path / "truth.csv", index=False)
+    choose_file(tmp_path / "truth.csv")
+    click(visit(window, "Audit"), "Known matches")
+    settle(window)
+    assert f"Known matches: {len(sample.truth)}." in words_on(dialog_of(window))
+
+
 def test_the_report_is_saved(window, choose_file, tmp_path):
     page = visit(window, "Report")
     assert "no audit" in page.audit.text()

@@ -7,13 +7,14 @@ from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.pages.team_question import BlindQuestion
 from reviewapp.gui.widgets.controls import Choice, button, label, paragraph
-from reviewapp.gui.widgets.dialogs import Dialog
+from reviewapp.gui.widgets.dialogs import Dialog, ask_open_path
 from reviewapp.gui.widgets.layouts import column, form, holder, row
 from reviewapp.gui.widgets.panels import Banner, Card, EmptyState, Figure, page_heading
 from reviewapp.gui.widgets.table import Table
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow import audit_running, deciding
 from reviewapp.workflow.audit_estimates import Estimate
+from reviewapp.workflow.evaluating import Evaluation, evaluate
 from reviewapp.workflow.report_layout import percent
 from reviewapp.workflow.report_quality import sample_grid
 from reviewapp.workflow.wording import counted
@@ -50,7 +51,8 @@ class AuditPage(Page):
         purpose = (
             "Measure precision and recall on a blind sample. Its answers change no link and teach the model nothing."
         )
-        self.lay_out(page_heading("Audit", purpose, self._switch, self._redraw), self.warning, (self._states, 1))
+        known = button("Known matches…", self._ask_known_matches)
+        self.lay_out(page_heading("Audit", purpose, known, self._switch, self._redraw), self.warning, (self._states, 1))
         self.margin.on_choice(self.refresh)
         self.measure.on_choice(self.refresh)
 
@@ -117,6 +119,16 @@ class AuditPage(Page):
             "It takes the place of any earlier audit. You can add pairs later, if the margins are too wide."
         )
         Dialog(self, "Draw a sample", text, form({"Pairs": size}), accept="Draw", on_accept=draw).open()
+
+    def _ask_known_matches(self) -> None:
+        if path := ask_open_path(self, "Choose a table of all the true pairs, as left_id and right_id"):
+            self.desk.run("Comparing with the known matches", evaluate, path, done=self._show_evaluation, blocking=True)
+
+    def _show_evaluation(self, found: Evaluation) -> None:
+        table, rows = Table("Accuracy"), found.table().to_pylist()
+        cells = [[percent(each) if isinstance(each, float) else str(each) for each in one.values()] for one in rows]
+        table.set_rows(cells, [name.replace("_", " ").capitalize() for name in rows[0]])
+        Dialog(self, "Against the known matches", table, paragraph(found.describe()), width=42).open()
 
     def _extend(self) -> None:
         workspace = self.desk.workspace
