@@ -67,8 +67,8 @@ def wheel(*pythons: str) -> None:
 
 def run_tests(python: Path, arguments: tuple[str, ...]) -> None:
     # A thread each, or the test processes' numerical libraries fight over the cores.
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    run(python, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments, **threads)
+    in_parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+    run(python, "-m", "pytest", *in_parallel, *arguments, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
 def try_installed(python: Path, command: Path) -> None:
