@@ -76,13 +76,14 @@ def fit_baseline(
         evidence = model.evidence(pair_cells)
         model = improved(model, evidence, evidence)
         evidence = model.evidence(pair_cells)
-    link_type = link_type or _link_type(prepared, pairs, evidence)
-    rivals = Rivals(pairs.first, pairs.second, prepared.sides, link_type)
     for done in range(1 if opinion else _ROUNDS - 1):
         progress.step("Learning the field weights", (done + 1) / _ROUNDS)
+        found = link_type or _link_type(prepared, pairs, evidence)
+        rivals = Rivals(pairs.first, pairs.second, prepared.sides, found)
         model = improved(model, evidence, rivals.posterior(evidence, model.matches, 3))
-        evidence = Baseline(prepared, model, link_type, opinion).odds(pairs, pair_cells)
-    return Baseline(prepared, model, link_type, opinion), evidence
+        baseline = Baseline(prepared, model, found, opinion)
+        evidence = baseline.odds(pairs, pair_cells)
+    return baseline, evidence
 
 
 def _estimator(prepared: Prepared, pairs: Compared, covered: float, groups: Groups | None) -> Estimator:

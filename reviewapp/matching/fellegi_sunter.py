@@ -32,6 +32,7 @@ _RARITY = (np.arange(RARITIES) - _USUAL_RARITY) / 4  # the log of how much rarer
 _PRIOR_MATCHES = 20  # the usual m counts for as many pairs
 _PRIOR_PAIRS = 300  # and the usual u for as many
 _TWINS = 0.04  # at most this share of near misses agree in a field that tells them apart
+_MOST_UNLIKE = 0.2
 _MOST_MOVED = 0.25  # for each plain match
 
 
@@ -108,14 +109,17 @@ class Estimator:
 
     usual: FellegiSunter
     bounds: tuple[np.ndarray, np.ndarray]  # of `shared`; they keep each class to its meaning
+    must_be_rare: tuple[np.ndarray, ...]  # for each field, a mask of the levels that few matches can have
     elsewhere: tuple[np.ndarray, ...]  # level counts among the pairs that are not candidates
 
     @classmethod
     def prepare(cls, comparisons: Comparisons, roles: Roles, sides: Sides, random: Compared, others: float) -> Self:
         """`random` is a sample of the pairs that are not candidates, of which there are `others`."""
         least, most = _classes(comparisons.values, roles)
-        shared = np.clip(0.7, least, most)
-        shared[MOVED] = np.maximum(least[MOVED], 0.3)
+        shared = np.full(least.shape, 0.7)
+        # The two classes that live apart start from sharing little, or they would learn just what the others do.
+        shared[MOVED] = shared[RANDOM + 1 + len(roles.naming) :][:1] = 0.3
+        shared = np.clip(shared, least, most)
         loose = [np.array([each.loose for each in outcomes]) for outcomes in comparisons.outcomes]
         matches = 0.2 * min(sides.left, sides.right or sides.left)
         usual = FellegiSunter(
@@ -126,7 +130,8 @@ class Estimator:
             sizes=np.array([matches, 0.1 * matches, max(sides.pairs, 1), *[matches] * len(most[RANDOM + 1 :])]),
         )
         elsewhere = tuple(others / max(len(random), 1) * counts for counts in _level_counts(random, usual))
-        return cls(usual, (least, most), elsewhere)
+        personal = [i for i in roles.identity if comparisons.values[i].kind in {*PERSONAL_KINDS, Kind.DATE}]
+        return cls(usual, (least, most), tuple(each & (i in personal) for i, each in enumerate(loose)), elsewhere)
 
     def start(self, candidates: Compared) -> FellegiSunter:
         """Before the first step, every candidate counts toward u."""
@@ -150,7 +155,7 @@ class Estimator:
             counts = np.array([np.bincount(cell, each, sources[0, 0].size) for each in membership])
             counts[:, :RARITIES] = 0  # missing
             from_m, from_likeness, from_u = (sources / sources.sum(0) * counts.reshape(sources[0].shape)).sum(-1)
-            m.append(_shares(from_m[:RANDOM].sum(0) + _PRIOR_MATCHES * self.usual.m[field]))
+            m.append(self._m(field, from_m[:RANDOM].sum(0)))
             u.append(self._u(field, from_u[RANDOM:].sum(0)))
             shared[:, field] = (from_m.sum(1) + self.usual.shared[:, field]) / (counts.sum(1) + 1)
             alike.append((from_likeness + self.usual.alike[field]) / (counts.sum(1, keepdims=True) + 1))
@@ -158,6 +163,14 @@ class Estimator:
         sizes[MOVED] = min(sizes[MOVED], _MOST_MOVED * sizes[MATCH])
         sizes[RANDOM] = max(self.usual.sizes[RANDOM] - sizes.sum() + sizes[RANDOM], 1)
         return FellegiSunter(tuple(m), tuple(u), np.clip(shared, *self.bounds), tuple(alike), sizes)
+
+    def _m(self, field: int, among_matches: np.ndarray) -> np.ndarray:
+        """Most matches agree in what names them. Where matches are rare, EM would otherwise call households matches."""
+        m, loose = _shares(among_matches + _PRIOR_MATCHES * self.usual.m[field]), self.must_be_rare[field]
+        share = m[loose].sum()
+        if share <= _MOST_UNLIKE:
+            return m
+        return _shares(m * np.where(loose, _MOST_UNLIKE / share, (1 - _MOST_UNLIKE) / (1 - share)))
 
     def _u(self, field: int, among_candidates: np.ndarray) -> np.ndarray:
         counts = among_candidates + self.elsewhere[field] + _PRIOR_PAIRS * self.usual.u[field]
@@ -169,13 +182,16 @@ def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.nda
     """(classes, fields): the least and the most probability with which each class may share each field."""
     everything = np.ones(len(values))
     most = [everything, everything, 0 * everything]
-    for field in roles.naming if len(values) > 1 else ():
+    people = sum(values[i].kind in PERSONAL_KINDS for i in roles.naming)
+    for field in (*roles.naming, *roles.naming[: people > 0]) if len(values) > 1 else ():
         most.append(0.999 * everything)
         most[-1][[field, *roles.dates]], most[-1][list(roles.identifiers)] = _TWINS, 0
     if sum(each.kind in PERSONAL_KINDS for each in values) > 1:
         most.append(0.999 * np.array([each.kind in {*PERSONAL_KINDS, Kind.CATEGORY} for each in values]))
     least = np.zeros((len(most), len(values)))
     least[MATCH] = least[MOVED, list(roles.identity)] = 1
+    if people > 1:  # relatives who live apart
+        least[RANDOM + 3, roles.naming[1]] = 0.9
     return least, np.array(most)
 
 

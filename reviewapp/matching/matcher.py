@@ -109,7 +109,9 @@ class _Run:
         self, pairs: Described, context: Constrained, taught: Taught, saved: Learned, progress: Progress
     ) -> tuple[np.ndarray, Lesson]:
         """Each pair's log odds taken alone, with all that has been taught."""
-        evidence = self._no_label(pairs)
+        evidence = pairs.start + pairs.features.matrix @ self._coefficients
+        if not self._imported:
+            evidence = np.minimum(evidence, safeguards.sister_company_ceiling(self._prepared, pairs.compared))
         if not len(taught.index) and not saved.coefficients:
             return evidence, Lesson(np.zeros(0), saved, {})
         progress.step("Learning from the answers", 0.1)
@@ -120,9 +122,6 @@ class _Run:
             features = pairs.features.matrix
             evidence += features @ self_train(evidence, features, context, 1, progress.part(0.4, 0.7))[0]
         return evidence, lesson
-
-    def _no_label(self, pairs: Described) -> np.ndarray:
-        return pairs.start + pairs.features.matrix @ self._coefficients
 
     def _including(self, answers: Answers) -> tuple[Described, np.ndarray]:
         """The shortlist with any answered pairs that it lacks, and the index of each answer's pair."""

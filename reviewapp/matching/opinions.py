@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from reviewapp.matching import combination
 from reviewapp.matching.arrays import distinct, group_max, positions
@@ -40,9 +41,11 @@ class Likeness:
         self._text, self._two_files = text, bool(sides.right)
         self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
         self._runner_up = _second_best(pairs, self._MIX @ self._known, sides.records)
+        self._shift = 0.0
+        self._shift = _rarity_shift(pairs, self.odds(pairs), sides)
 
     def odds(self, pairs: Compared) -> np.ndarray:
-        return _odds(self._MIX @ self._cosines(pairs)) - _CROWDING * self._crowding(pairs)
+        return _odds(self._MIX @ self._cosines(pairs)) - _CROWDING * self._crowding(pairs) + self._shift
 
     def features(self, pairs: Compared, with_crowding: bool) -> Columns:
         names = ("letters of the record", "words of the record", "words of all its text")
@@ -96,6 +99,15 @@ def imported(prepared: Prepared, given: Given) -> tuple[np.ndarray, Opinion]:
 
 def _odds(similarity: np.ndarray) -> np.ndarray:
     return (_STEEPNESS * np.log((similarity + 0.02) / _EVEN_ODDS)).astype(np.float32)
+
+
+def _rarity_shift(pairs: Compared, odds: np.ndarray, sides: Sides) -> float:
+    """The odds suit tables in which a quarter of the records have a partner. Where fewer do, likeness means less."""
+    side = pairs.second if 0 < sides.right < sides.left else pairs.first
+    best, shift = group_max(side, odds, sides.records), 0.0
+    for _ in range(10):
+        shift = np.log(np.clip(4 * expit(best + shift).sum() / min(sides.left, sides.right or sides.left), 0.08, 1))
+    return float(shift)
 
 
 def _second_best(pairs: Compared, similarity: np.ndarray, records: int) -> np.ndarray:

@@ -10,7 +10,8 @@ from reviewapp.tables.kinds import Kind
 
 _NAMING = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ORGANISATION)
 _STRUCTURED = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.CODE, Kind.NUMBER)
-_HOUSEHOLD_CODES = {"phone", "fax", "email", "website", "postcode", "house", "address"}
+_CONTACTS = {"phone", "fax", "email", "website"}
+_HOUSEHOLD_CODES = {*_CONTACTS, "postcode", "house", "address"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Roles:
     dates: tuple[int, ...]  # at most one: the most telling, such as a birth date
     identifiers: tuple[int, ...]  # codes that relatives do not share, such as a national number
     middle_names: tuple[int, ...]
+    contacts: tuple[int, ...]  # phone, email and the like
     structured: int  # how many telling fields are filled and of a kind other than free text
 
     @property
@@ -36,6 +38,7 @@ class Roles:
             tuple(i for i in filled if values[i].kind is Kind.DATE)[:1],
             tuple(i for i, each in enumerate(values) if _is_identifier(each)),
             tuple(i for i, each in enumerate(values) if "middle" in _headers(each)),
+            tuple(i for i, each in enumerate(values) if _headers(each) & _CONTACTS and each.is_telling),
             sum(values[i].kind in _STRUCTURED and values[i].is_telling for i in filled),
         )
 

@@ -65,6 +65,18 @@ def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.nd
     return flags * unidentified, (twins | parent | nothing_personal) & unidentified
 
 
+def sister_company_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
+    """The most no-label evidence, in one file, for organisations whose names each have a word of their own.
+
+    Sister companies share an office and most of a name. Between two files they lose to their true partners, but one
+    file has nothing to tell them by until there are answers. A shared phone or email tips the best guess to a link.
+    """
+    pairs, roles = _Pairs(prepared, compared), prepared.roles
+    named = [] if prepared.sides.right else [i for i in roles.naming[:1] if i in pairs.fields(Kind.ORGANISATION)]
+    sisters = pairs.any(named, lambda outcome: outcome.loose) & ~pairs.agree(roles.identifiers)
+    return np.where(sisters, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
+
+
 def identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
     """The least evidence for two named records that differ in nothing, however seldom the table has a match.
 

@@ -19,7 +19,8 @@ from reviewapp.matching.rivals import Rivals
 from reviewapp.matching.settings import LinkType, Settings
 from reviewapp.progress import Progress
 
-_HOPELESS = -8.0  # log odds; a small project can afford to keep far weaker pairs
+_HOPELESS = (-12, -8)  # log odds under which a pair is dropped: if there is room to spare, and if not
+_FEW_PAIRS = 40_000
 _FEW_RECORDS = 30_000
 _RIVALS_SHOWN = 3
 
@@ -105,9 +106,10 @@ class Shortlist:
         return None
 
     def _promising(self, pairs: Compared, evidence: np.ndarray) -> np.ndarray:
-        keep = evidence > _HOPELESS
+        room = max(_FEW_PAIRS, self._prepared.sides.records // 2)
+        cut = np.partition(evidence, -room)[-room] if len(evidence) > room else -np.inf
+        keep = evidence > np.clip(cut, *_HOPELESS)
         if self._prepared.sides.records < _FEW_RECORDS:  # each record's best few, for a reviewer to see
-            keep = evidence > 1.5 * _HOPELESS
             for side in (pairs.first, pairs.second):
                 keep |= rank_within(side, evidence) < _RIVALS_SHOWN
         if self._groups and self._settings.rules:  # a rule must hold even between a cluster's least alike records

@@ -83,8 +83,11 @@ class ErrorCurve:
         return float(np.nextafter(self._rising[too_many[-1]], np.float32(np.inf))) if len(too_many) else -np.inf
 
     def lower_for(self, missed_share: float) -> float:
-        """The highest line below which at most this share of the matches is expected, or else half a match."""
-        below = np.searchsorted(
-            self._matches_below[1:], max(missed_share * self._matches_below[-1], 0.5 * (missed_share > 0)), side="right"
-        )
-        return float(self._rising[below]) if below < len(self._rising) else np.inf
+        """The highest line below which at most this share of the matches is expected.
+
+        Where matches are very rare that would put thousands of hopeless pairs up for review, so a pair
+        with a twentieth of this probability is a non-link in any case.
+        """
+        below = np.searchsorted(self._matches_below[1:], missed_share * self._matches_below[-1], side="right")
+        line = float(self._rising[below]) if below < len(self._rising) else np.inf
+        return max(line, float(np.log2(missed_share / 20))) if missed_share else line

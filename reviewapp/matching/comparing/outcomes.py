@@ -31,7 +31,7 @@ class Comparer(Protocol):
         ...
 
     def __call__(self, first: np.ndarray, second: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
-        """For unequal value codes: a mask for each outcome (the first true one counts), and a similarity from 0 to 1."""
+        """For unequal value codes: a mask for each outcome (the first true one counts), and a similarity, 0 to 1."""
         ...
 
 

@@ -31,7 +31,7 @@ class DateComparer:
         Outcome("is less exact on one side", 0.01),
         *(Outcome(f"is within {days} day{'s' * (days > 1)}", 0.02 / (1 + place)) for place, days in enumerate(_DAYS)),
         Outcome("is one digit apart", 0.05),
-        Outcome("is in the same year", 0.005),
+        Outcome("is in the same year", 0.005, loose=True),
     )
 
     def __init__(self, values: Values) -> None:

@@ -11,12 +11,13 @@ from reviewapp.matching.results import Agreement
 from reviewapp.matching.spelling import Spelling, only_where
 from reviewapp.matching.values import Values
 from reviewapp.similarity.metrics import METRICS
-from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf
+from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf, word_counts
 from reviewapp.tables.cleaning import LEGAL_FORMS
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.strings import Words, among, lengths, matches
 
 OTHER_NUMBER = Outcome("is alike, but with another number", 0.03, Agreement.DIFFERENT, loose=True)
+_CONTAINED = Outcome("has extra words on one side", 0.08)
 _GRADES = {
     0.85: Outcome("is nearly the same", 0.07, loose=True),
     0.7: Outcome("is much alike", 0.06, loose=True),
@@ -37,6 +38,7 @@ class TextComparer:
         text = values.text
         if self._kind is Kind.ORGANISATION:
             text = _without(text, LEGAL_FORMS)
+            self._holds = word_counts(text)[0].sign()
         unspaced = pc.utf8_slice_codeunits(pc.replace_substring(text, " ", ""), 0, _TRIGRAM_LENGTH)
         self._spelling = Spelling(unspaced)
         self._words = tf_idf(counts, values.counts)
@@ -49,6 +51,7 @@ class TextComparer:
             *([OTHER_NUMBER] if self._kind is Kind.ADDRESS else []),
             Outcome("is a typing slip or two apart", 0.08),
             *([] if self._acronym is None else [Outcome("is an acronym of the other", 0.005)]),
+            *([_CONTAINED] if self._kind is Kind.ORGANISATION else []),
             *_GRADES.values(),
         )
 
@@ -69,7 +72,14 @@ class TextComparer:
         if self._acronym is not None:
             masks.append((self._acronym[first] == second) | (self._acronym[second] == first))
             likeness = np.maximum(likeness, 0.7 * masks[-1])
+        if self._kind is Kind.ORGANISATION:
+            masks.append(only_where(likeness >= 0.5, self._contained, first, second) > 0)
         return masks + [likeness >= grade for grade in _GRADES], likeness
+
+    def _contained(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Whether one name has all the words of the other, as when a parent body or a branch is added."""
+        sizes = np.diff(self._holds.indptr)
+        return row_dots(self._holds, first, self._holds, second) == np.minimum(sizes[first], sizes[second])
 
     def _cosine(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Trigrams forgive slips and spacing; words add their rarity, and count only where they help."""
