@@ -23,8 +23,9 @@ def status(project: ProjectPath) -> None:
         say("\n".join([*describe_sources(workspace), *describe_counts(workspace)]))
         if workspace.scoring is None:
             return
-        errors = ThresholdEditor(workspace).figures(workspace.thresholds).errors
-        say(f"Expected: {errors.false_links:,.1f} false links, and {errors.missed_links:,.1f} missed links.")
+        if not workspace.is_packet:
+            errors = ThresholdEditor(workspace).figures(workspace.thresholds).errors
+            say(f"The model expects {errors.false_links:,.1f} false links, and {errors.missed_links:,.1f} missed.")
         say(workspace.model.method)
         if scoring.needs_match(workspace):
             say("The records or the settings have changed since the last match: run `reviewapp retrain`.")
