@@ -10,10 +10,12 @@ until everything that it changed has been painted; an answer's, which includes s
 import argparse
 import csv
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +34,7 @@ ANSWER_COUNT = 200
 SECONDS_BETWEEN_ANSWERS = 0.15
 DRAG_STEPS = 120
 STARTS = 3
+BARE_COMMITS = 40
 
 COMMAND_LINE = "from reviewapp.cli.app import main; main()"
 EXIT_AT_FIRST_PAIR = """
@@ -61,6 +64,15 @@ def idle_turns(keep_waiting):
         time.sleep(0.005)
         turns.append(timed(lambda: None))
     return turns
+
+
+def bare_commits(folder):
+    """What the disk takes to make one row safe, which is the least that an answer can take."""
+    with closing(sqlite3.connect(Path(folder) / "bare.db", isolation_level=None)) as database:
+        database.executescript("PRAGMA synchronous = EXTRA; CREATE TABLE rows (value)")
+        for _ in range(BARE_COMMITS):
+            time.sleep(SECONDS_BETWEEN_ANSWERS)
+            yield timed(database.execute, "INSERT INTO rows VALUES (1)")
 
 
 def start_up(project):
@@ -152,6 +164,7 @@ def measure(project, truth_file, folder):
     yield f"Key press to next pair, 95th percentile of {len(presses)}", np.percentile(presses, 95, axis=0)
     if while_retraining:
         yield f"The same, for the {len(while_retraining)} during a retrain", np.percentile(while_retraining, 95, axis=0)
+    yield "Of which a bare commit on this disk, 95th percentile", np.percentile(list(bare_commits(folder)), 95, axis=0)
     yield "Key press to the lists around it, 95th percentile", np.percentile(screens, 95, axis=0)
     yield "Longest stall while answering and retraining", np.max(screens + turns + opening, axis=0)
     yield "Retrain in the background, until shown", timed(lambda: (press(window, "Ctrl+R"), settle(window)))

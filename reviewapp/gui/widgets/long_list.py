@@ -120,6 +120,9 @@ class LongList(QTableView):
 
     def fetch_again(self) -> None:
         self._items.kept.clear()
+        top = self.verticalScrollBar().value()
+        for row in range(top, min(top + self.verticalScrollBar().pageStep() + 1, self.count)):
+            self.item(row)
         self.viewport().update()
 
     def select(self, row: int | None, scroll: bool = True) -> None:

@@ -63,20 +63,9 @@ class ReviewPage(Page):
         QShortcut("Esc", self).activated.connect(self.card.view.setFocus)
 
     def refresh(self) -> None:
-        pair, before = self.review.current, self.detail
-        self.detail = detail = pair_detail(self.desk.workspace, pair) if pair else None
-        self._states.setCurrentWidget(self._work if detail else self.finished)
-        if detail:
-            # A retrain that lands while a note is being typed must leave it be.
-            if not before or (before.row.pair, before.decision) != (pair, detail.decision):
-                self.answers.show_remarks(detail.decision)
-            self.card.show_pair(detail, self.hide_scores)
-            self.related.show_around(detail.row, self.hide_scores)
-        progress = self.progress.refresh()
-        if not detail:
-            self.finished.refresh(progress)
-        self.notice.refresh(progress)
-        self.list.refresh(pair, self.hide_scores)
+        # Read by read, each could have to wait while the worker saves another piece of its scores.
+        with self.desk.workspace.database.snapshot():
+            self._show_current()
 
     def handlers(self) -> Handlers:
         always: Handlers = {
@@ -110,6 +99,22 @@ class ReviewPage(Page):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and self.isVisible():
             self._fit_list()
+
+    def _show_current(self) -> None:
+        pair, before = self.review.current, self.detail
+        self.detail = detail = pair_detail(self.desk.workspace, pair) if pair else None
+        self._states.setCurrentWidget(self._work if detail else self.finished)
+        if detail:
+            # A retrain that lands while a note is being typed must leave it be.
+            if not before or (before.row.pair, before.decision) != (pair, detail.decision):
+                self.answers.show_remarks(detail.decision)
+            self.card.show_pair(detail, self.hide_scores)
+            self.related.show_around(detail.row, self.hide_scores)
+        progress = self.progress.refresh()
+        if not detail:
+            self.finished.refresh(progress)
+        self.notice.refresh(progress)
+        self.list.refresh(pair, self.hide_scores)
 
     def _fit_list(self) -> None:
         """With large text on a small screen, the list gives way to the pair."""

@@ -76,10 +76,10 @@ class PairList(QFrame):
         self._hide_scores = hide_scores
         if self._listed_for is not workspace.zones or self.query.verdict:
             self._select()
-        self.items.fetch_again()
         # A pair's place in the list would give its score away.
         self._current = None if hide_scores and not review.is_following else current
         self._highlight(scroll=review.is_following or review.order is Order.CLEAR)
+        self.items.fetch_again()
 
     def next_zone(self) -> None:
         shown = [each.isChecked() for each in self.zones.values()].index(True)
