@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from reviewapp.similarity.tokens import ranges
 
@@ -41,6 +42,12 @@ def distinct(keys: np.ndarray) -> np.ndarray:
     """Sorted distinct values. `np.unique` hashes, which is several times slower on millions of integers."""
     ordered = np.sort(keys)
     return ordered[run_starts(ordered)]
+
+
+def coded(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys in order of appearance, and each key's index among them. Arrow hashes faster than NumPy."""
+    encoded = pa.array(keys).dictionary_encode()
+    return encoded.dictionary.to_numpy(), encoded.indices.to_numpy()
 
 
 def positions(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:

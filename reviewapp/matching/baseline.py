@@ -19,7 +19,7 @@ from reviewapp.matching.settings import LinkType
 from reviewapp.progress import Progress
 from reviewapp.tables.kinds import Kind
 
-_ROUNDS = 5
+_ROUNDS = 4
 _STEPS = 3  # of EM in a round; between rounds the rivals are counted again
 _SAMPLE = 12_000
 _NOT_TEXT = (Kind.DATE, Kind.NUMBER, Kind.CODE)
@@ -60,10 +60,10 @@ def fit_baseline(
     estimator = _estimator(prepared, pairs, float(stands_for.sum()), groups)
     model, pair_cells = estimator.start(pairs), cells(prepared.comparisons, pairs)
 
-    def improved(model: FellegiSunter, evidence: np.ndarray, posterior: np.ndarray) -> FellegiSunter:
+    def improved(model: FellegiSunter, evidence: np.ndarray, posterior: np.ndarray, steps: int) -> FellegiSunter:
         index, weights = weighted_sample(expit(evidence) + 0.05, _SAMPLE)
         sample = pair_cells[:, index]
-        for _ in range(_STEPS):
+        for _ in range(steps):
             # Under another opinion the classes are known, and only what they look like is learned.
             context = posterior[index] - (model.evidence(sample) if opinion else evidence[index])
             membership = estimator.expect(model, sample, context)
@@ -74,13 +74,20 @@ def fit_baseline(
         evidence = opinion.odds(pairs)
     else:
         evidence = model.evidence(pair_cells)
-        model = improved(model, evidence, evidence)
+        model = improved(model, evidence, evidence, _STEPS)
         evidence = model.evidence(pair_cells)
-    for done in range(1 if opinion else _ROUNDS - 1):
-        progress.step("Learning the field weights", (done + 1) / _ROUNDS)
+    # One file has no rivals to count again, so all its steps are taken in one round.
+    rounds = _ROUNDS if prepared.sides.right and not opinion else 1
+    for done in range(rounds):
+        progress.step("Learning the field weights", done / rounds)
         found = link_type or _link_type(prepared, pairs, evidence)
         rivals = Rivals(pairs.first, pairs.second, prepared.sides, found)
-        model = improved(model, evidence, rivals.posterior(evidence, model.matches, 3))
+        model = improved(
+            model,
+            evidence,
+            rivals.posterior(evidence, model.matches, 3),
+            _STEPS if opinion else _STEPS * _ROUNDS // rounds,
+        )
         baseline = Baseline(prepared, model, found, opinion)
         evidence = baseline.odds(pairs, pair_cells)
     return baseline, evidence

@@ -10,7 +10,7 @@ from reviewapp.matching.arrays import group_max, pairs_within, run_starts, scram
 from reviewapp.matching.results import pair_keys, split_keys
 
 CERTAIN = 1000.0  # evidence of this size, for or against, is a decision and binds the clusters
-_CONFIRMED = 0.99  # the mean probability that a confirmed pair gives to its two clusters
+_CONFIRMED = 0.9  # the mean that a "yes" gives two clusters: any higher, and it would tear its records out of them
 _LOWEST_MERGE = 0.03
 _LOOSE_MERGE = 0.15
 _TIE = 0.02  # means this close count as equal, so that a large cluster forms in few rounds
@@ -19,7 +19,7 @@ _SUREST_MERGE = 3  # times the log odds of its mean probability
 _MISSED_PAIRS = 0.25  # log odds: even in a true cluster, some pairs have too little in common to look like matches
 _NEGLIGIBLE = -4.5  # log odds of a pair that counts as absent
 _APART = -6.0  # added to the log odds of a pair whose clusters never meet
-_REACH = 100  # most pairs that a record starts within its group
+_REACH = 60  # most pairs that a record starts within its group
 _ALL_PAIRS = 1_500_000  # within groups, beyond two for each record
 
 

@@ -67,7 +67,7 @@ class _Run:
         learns_edits = settings.learned_distance and settings.combination == "svm"
         self._distances = EditDistances(prepared.comparisons) if learns_edits else None
         pairs = self._shortlist.pairs
-        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 2, _MOST_ROUNDS))
+        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, _MOST_ROUNDS))
         context = self._shortlist.context(pairs.compared)
         self._coefficients, self._matches = self_train(
             pairs.start, pairs.features.matrix, context, rounds, progress.part(0.85, 1)

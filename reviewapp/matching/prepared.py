@@ -39,7 +39,7 @@ class Prepared:
             return self.values_of(fields[place])
 
         self.values = in_parallel(clean, range(len(fields)))
-        self.comparisons = Comparisons(self.values)
+        self.comparisons = Comparisons(self.values, values_recur=not self.sides.right)
         self.roles = Roles.of(self.values)
 
     @property

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nicknames import NickNamer
 
-from reviewapp.matching.arrays import distinct, positions
+from reviewapp.matching.arrays import coded, distinct, positions
 from reviewapp.matching.comparing.outcomes import PART, SLIP, Outcome, first_true
 from reviewapp.matching.results import Agreement, pair_keys, split_keys
 from reviewapp.matching.spelling import Spelling, only_where
@@ -124,7 +124,7 @@ class WholeNameComparer:
         """(pairs, parts): the credit of each of our words, when the closest words pair off first."""
         pair, our_place, their_place = np.nonzero((ours >= 0)[:, :, None] & (theirs >= 0)[:, None, :])
         keys = pair_keys(ours[pair, our_place], theirs[pair, their_place])
-        word_pairs, index = np.unique(keys, return_inverse=True)
+        word_pairs, index = coded(keys)
         first, second = split_keys(word_pairs)
         level = np.where(first == second, 0, 1 + first_true(self._compare_words(first, second)[0]))
         table = np.zeros((len(ours), _PARTS, _PARTS), np.float32)

@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reviewapp.matching.arrays import chunks, in_parallel
+from reviewapp.matching.arrays import chunks, coded, in_parallel
 from reviewapp.matching.comparing.names import NameComparer, WholeNameComparer
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, SWAPPED, Comparer, Outcome, first_true
 from reviewapp.matching.comparing.quantities import AmountComparer, CodeComparer, DateComparer
 from reviewapp.matching.comparing.texts import MetricComparer, TextComparer
+from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.spelling import Spelling
 from reviewapp.matching.values import Values
 from reviewapp.progress import SILENT, Progress
@@ -46,8 +47,9 @@ class Compared:
 class Comparisons:
     """The comparisons of all fields."""
 
-    def __init__(self, values: Sequence[Values]) -> None:
-        self.values = values
+    def __init__(self, values: Sequence[Values], values_recur: bool) -> None:
+        """`values_recur` says that many pairs hold the same two values, as in the clusters of one file."""
+        self.values, self._values_recur = values, values_recur
         self._comparers = in_parallel(_comparer, values)
         self.outcomes: list[tuple[Outcome, ...]] = [
             (MISSING, SAME, SWAPPED, *comparer.outcomes, DIFFERENT) for comparer in self._comparers
@@ -104,8 +106,11 @@ class Comparisons:
         level, similarity = np.full(len(ours), SAME_LEVEL, np.uint8), np.full(len(ours), 255, np.uint8)
         unequal = np.flatnonzero(ours != theirs)
         if len(unequal):
-            masks, likeness = self._comparers[field](ours[unequal], theirs[unequal])
-            level[unequal], similarity[unequal] = SWAPPED_LEVEL + 1 + first_true(masks), 254 * np.minimum(likeness, 1)
+            keys = pair_keys(ours[unequal], theirs[unequal])
+            keys, index = coded(keys) if self._values_recur else (keys, slice(None))
+            masks, likeness = self._comparers[field](*split_keys(keys))
+            level[unequal] = (SWAPPED_LEVEL + 1 + first_true(masks))[index]
+            similarity[unequal] = (254 * np.minimum(likeness, 1))[index]
         return level, similarity
 
 
