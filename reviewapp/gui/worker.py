@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+import pyarrow as pa
 
 from reviewapp.errors import ReviewAppError
 from reviewapp.progress import Progress
@@ -48,6 +49,8 @@ class JobCrashed(Exception):
 def serve(connection: Connection, cancelled: c_longlong) -> None:
     """Answer requests until the window closes its end. `cancelled` holds the number of the request to stop."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the window
+    # Arrow imports pandas at its first conversion. Inside a read of the project, that would hold up an answer.
+    pa.array([0]).to_numpy()
     _yield_to_the_window()
     workspace: Workspace | None = None
     while (request := _receive(connection)) is not None:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QResizeEvent, QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from reviewapp.gui.theme import colour
 from reviewapp.text.mentions import Document, Mention
+from reviewapp.text.references import resolve_references
 
 # Qt makes one line break of "\r\n", and takes U+FDD0 and U+FDD1 for marks of its own, so offsets would shift.
 # Tabs, and the breaks of lines that were wrapped for another width, only make a passage harder to read.
@@ -29,6 +31,7 @@ class Passage(QPlainTextEdit):
         self.mentions: Sequence[Mention] = ()
         self._start, self._text = 0, ""
         self._current: Mention | None = None
+        self._references: list[tuple[int, int]] = []
 
     def show_text(
         self, document: Document, start: int, end: int, mentions: Sequence[Mention], current: Mention | None = None
@@ -37,7 +40,9 @@ class Passage(QPlainTextEdit):
         text = document.text[start:end]
         moved = (document.id, start, text, current) != (self.document_id, self._start, self._text, self._current)
         self.document_id, self._start, self._text, self._current = document.id, start, text, current
-        self.mentions = mentions
+        if moved or mentions != self.mentions:
+            self.mentions = mentions
+            self._references = self._find_references()
         if moved:
             self.setPlainText(_AS_SPACE.sub(" ", text))
             self._centre()
@@ -81,7 +86,23 @@ class Passage(QPlainTextEdit):
             mark.format.setBackground(colour("mark" if mention == self._current else "accent_soft"))
             mark.format.setFontUnderline(mention == self._current)
             marks.append(mark)
+        for span in self._references:
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self.cursor_over(*span)
+            mark.format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+            mark.format.setForeground(colour("accent"))
+            marks.append(mark)
         self.setExtraSelections(marks)
+
+    def _find_references(self) -> list[tuple[int, int]]:
+        """The pronouns and descriptions that seem to mean the current mention or, without one, any."""
+        shift = self._start
+        names = [replace(each, start=each.start - shift, end=each.end - shift) for each in self.mentions]
+        return [
+            (each.start + shift, each.end + shift)
+            for each, name in resolve_references(Document(self.document_id, self._text), names)
+            if self._current is None or name.start + shift == self._current.start
+        ]
 
     def _place(self, offset: int) -> int:
         return len(self._text[: offset - self._start].encode("utf-16-le")) // 2
