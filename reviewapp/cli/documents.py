@@ -23,19 +23,23 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Link the names in documents to a table, or to each other.", no_args_is_help=True)
 
+Texts = Annotated[Path, typer.Argument(metavar="DOCUMENTS", help="A folder, a file, or a table of texts.")]
+TextsColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="In a table of texts.")]
+GivenMentions = Annotated[Path | None, typer.Option(metavar="FILE", help="Document, start, end: no tagging.")]
+
 
 @app.command()
 def link(
-    documents: Annotated[Path, typer.Argument(metavar="DOCUMENTS", help="A folder, a file, or a table of texts.")],
+    documents: Texts,
     project: Annotated[Path, typer.Option(metavar="FILE", help="The project file to create.")],
     table: Annotated[Path | None, typer.Argument(metavar="TABLE", help="Without it, names are only grouped.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Export the mentions here.")] = None,
     id_column: Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="TABLE's ids.")] = None,
     repeated_ids: Annotated[RepeatedIds, typer.Option(help="What to do if those are repeated or blank.")] = "refuse",
     role: Annotated[list[str] | None, typer.Option(metavar="COLUMN=ROLE", help="What a column is for.")] = None,
-    text_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="In a table of texts.")] = None,
-    document_id: Annotated[str | None, typer.Option(metavar="COLUMN", help="In a table of texts.")] = None,
-    mentions: Annotated[Path | None, typer.Option(metavar="FILE", help="Document, start, end: no tagging.")] = None,
+    text_column: TextsColumn = None,
+    document_id: TextsColumn = None,
+    mentions: GivenMentions = None,
     tagger: Annotated[str, typer.Option(help="english, rules, transformer[:NAME], or a trained model.")] = "english",
 ) -> None:
     """Find the names in documents, link them, and save the result as a new project."""
@@ -58,6 +62,23 @@ def link(
             summary = export(workspace, out, ExportOptions(ExportKind.MENTIONS), progress.part(0.95, 1))
             lines.append(f"Wrote {out}: {summary.describe()}")
     say("\n".join([*lines, f"Saved as {project}. Review it with `reviewapp open`."]))
+
+
+@app.command()
+def add_documents(
+    project: ProjectPath,
+    documents: Texts,
+    text_column: TextsColumn = None,
+    document_id: TextsColumn = None,
+    mentions: GivenMentions = None,
+) -> None:
+    """Read more documents into a project, and link their names. Every answer stays."""
+    with Workspace.open(project) as workspace:
+        with progress_bar() as progress:
+            added = _front(workspace).add_documents(
+                documents, mentions=mentions, id_column=document_id, text_column=text_column, progress=progress
+            )
+        say(added.describe())
 
 
 @app.command()

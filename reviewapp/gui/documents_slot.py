@@ -16,7 +16,14 @@ from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.glancing import Glance
 from reviewapp.workflow.wording import counted
 
-_FINDERS = {"English names": "english", "Names by simple rules": "rules", "Names by a trained model…": ""}
+_TRAINED, _TRANSFORMER_IN = "", "transformer:"  # each is followed by a path
+_FINDERS = {
+    "English names": "english",
+    "Names by simple rules": "rules",
+    "Names by a trained model…": _TRAINED,
+    "English names by a transformer (downloads it)": "transformer",
+    "Names by a transformer in a folder…": _TRANSFORMER_IN,
+}
 _TEXT_HEADERS = ("text", "body", "content", "article")
 _TEXT_LENGTH = 200
 
@@ -50,7 +57,7 @@ class FirstSlot(FileSlot):
         return self.holds_files or super().is_ready
 
     def documents(self) -> DocumentSource:
-        tagger = self.finder.value() or self._model
+        tagger = self.finder.value() + self._model
         return DocumentSource(self.paths, self.text_column.value(), self.id_column.value(), tagger=tagger)
 
     def choose(self, paths: list[Path], options: ReadOptions | None = None) -> None:
@@ -96,11 +103,17 @@ class FirstSlot(FileSlot):
             self.choose_documents([folder])
 
     def _ask_model(self) -> None:
-        if not self.finder.value():
-            if model := dialogs.ask_open_path(self, "Choose a model made by “reviewapp text train”"):
-                self._model = str(model)
-            else:
-                self.finder.setCurrentIndex(0)
+        self._model = ""
+        if self.finder.value() == _TRAINED:
+            model = dialogs.ask_open_path(self, "Choose a model made by “reviewapp text train”")
+        elif self.finder.value() == _TRANSFORMER_IN:
+            model = dialogs.ask_folder(self, "Choose the transformer's folder")
+        else:
+            return
+        if model:
+            self._model = str(model)
+        else:
+            self.finder.setCurrentIndex(0)
 
 
 def _text_column(seen: Glance) -> str | None:

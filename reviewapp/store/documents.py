@@ -47,6 +47,14 @@ def write_documents(database: Database, documents: Iterable[Document]) -> None:
     database.execute_many("INSERT INTO documents (id, text) VALUES (?, ?)", map(astuple, documents))
 
 
+def replace_text(database: Database, document: Document) -> None:
+    database.execute("UPDATE documents SET text = ? WHERE id = ?", (document.text, document.id))
+
+
+def delete_document(database: Database, document_id: str) -> None:
+    database.execute("DELETE FROM documents WHERE id = ?", (document_id,))
+
+
 def read_documents(database: Database) -> list[Document]:
     return [Document(*row) for row in database.execute("SELECT id, text FROM documents ORDER BY number")]
 
@@ -68,6 +76,11 @@ def characters(database: Database) -> int:
 def add_corrections(database: Database, corrections: Iterable[Correction]) -> None:
     sql = "INSERT INTO corrections (document, start, stop, type) VALUES (?, ?, ?, ?)"
     database.execute_many(sql, map(astuple, corrections))
+
+
+def delete_corrections(database: Database, document_id: str, start: int, end: int) -> None:
+    """Those that overlap this stretch."""
+    database.execute("DELETE FROM corrections WHERE document = ? AND start < ? AND stop > ?", (document_id, end, start))
 
 
 def read_corrections(database: Database) -> list[Correction]:

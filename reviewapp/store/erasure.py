@@ -1,10 +1,9 @@
 """Removing every trace of records from the file's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from reviewapp.store.database import Database
 from reviewapp.store.refresh import read_baseline, write_baseline
@@ -13,17 +12,15 @@ from reviewapp.store.refresh import read_baseline, write_baseline
 PAIR_TABLES = ("decisions", "audit_pairs", "packet_pairs", "reveals")
 
 
-def keys_in_history(database: Database, ends: Sequence[str], record_id: str) -> set[int]:
-    """The keys of the records that ever had this id at these ends ("left", "right") of a decision or a link."""
+def keys_in_history(database: Database, ends: Sequence[str], is_wanted: Callable[[str], bool]) -> set[int]:
+    """The keys of the records that ever had a wanted id at these ends ("left", "right") of a decision or a link."""
     baseline = read_baseline(database)
     keys = set()
     for end in ends:
-        keys |= {
-            key for (key,) in database.execute(f"SELECT {end}_key FROM decisions WHERE {end}_id = ?", (record_id,))
-        }
+        named = database.execute(f"SELECT DISTINCT {end}_key, {end}_id FROM decisions")
         if baseline:
-            links = baseline.links
-            keys |= set(links[f"{end}_key"].filter(pc.equal(links[f"{end}_id"], record_id)).to_pylist())
+            named += zip(*(baseline.links[f"{end}_{part}"].to_pylist() for part in ("key", "id")), strict=True)
+        keys |= {key for key, record_id in named if is_wanted(record_id)}
     return keys
 
 

@@ -1,8 +1,11 @@
 """Find the English pronouns and short descriptions that may refer to a document's names."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
+from reviewapp.text.coreference import chain_mentions
 from reviewapp.text.coreference.phrases import DEFINITE, PRONOUNS
 from reviewapp.text.mentions import ORGANISATION, PERSON, PLACE, Document, Mention, MentionKind
 from reviewapp.text.tokens import tokenise
@@ -29,6 +32,20 @@ def find_references(document: Document, names: Sequence[Mention]) -> list[Mentio
         if before < 0 or spans[before][1] <= tokens.starts[last]:
             found.append(Mention(document.id, start, end, document.text[start:end], name_type, kind))
     return found
+
+
+def resolve_references(document: Document, names: Sequence[Mention]) -> list[tuple[Mention, Mention]]:
+    """(pronoun or description, name) for those that are chained to a name: the chain's last before it, or its first."""
+    found = find_references(document, names)
+    chains = chain_mentions(document, [*names, *found])
+    members = defaultdict(list)
+    for name, chain in sorted(zip(names, chains, strict=False), key=lambda each: each[0].start):
+        members[chain].append(name)
+    return [
+        (each, own[max(bisect_right(own, each.start, key=attrgetter("start")) - 1, 0)])
+        for each, chain in zip(found, chains[len(names) :], strict=True)
+        if (own := members.get(chain))
+    ]
 
 
 def _candidates(words: list[str]) -> Iterator[tuple[int, int, str, MentionKind]]:

@@ -1,7 +1,7 @@
 """`project.documents`: the mentions and new entities of a project made from documents."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
@@ -9,7 +9,10 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.store.documents import read_document
 from reviewapp.text.mentions import Correction
 from reviewapp.workflow import documents_correcting, documents_export, documents_groups, documents_table
+from reviewapp.workflow.creating import Data
+from reviewapp.workflow.documents_adding import Addition, add_documents
 from reviewapp.workflow.documents_mentions import collection_of, mentions_of
+from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportOptions
 from reviewapp.workflow.workspace import Workspace
@@ -52,6 +55,18 @@ class Documents:
     def add(self, document: str, start: int, end: int, type: str = "", progress: Progress = SILENT) -> None:
         """Make this stretch a mention, in place of any that it overlaps: so it also fixes edges and types."""
         documents_correcting.correct(self._workspace, [Correction(document, int(start), int(end), type)], progress)
+
+    def add_documents(
+        self,
+        documents: Data,
+        *,
+        mentions: Any = None,
+        id_column: str | None = None,
+        text_column: str | None = None,
+        progress: Progress = SILENT,
+    ) -> Addition:
+        """Read more documents, find their names and, if the project has been matched, link them."""
+        return add_documents(self._workspace, DocumentSource(documents, text_column, id_column, mentions), progress)
 
     def delete(self, mention_id: str, progress: Progress = SILENT) -> None:
         """Say that this mention is not a name."""

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
 
@@ -11,7 +12,7 @@ import numpy as np
 from reviewapp.errors import ProjectError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store import documents as stored
-from reviewapp.store.sides import generation, write_side
+from reviewapp.store.sides import Side, generation, write_side
 from reviewapp.store.team import assigned
 from reviewapp.text.mentions import Correction, Document, Mention
 from reviewapp.workflow.documents_mentions import collection_of, mention_at, mentions_of, mentions_side
@@ -47,6 +48,19 @@ def unlearned_corrections(workspace: Workspace) -> int:
     return 0 if collection.tagger is None else made - collection.corrections_learned
 
 
+@contextmanager
+def replacing_mentions(workspace: Workspace, side: Side, progress: Progress) -> Iterator[None]:
+    """Store these mentions in one transaction with the block's writes, and then score again."""
+    with workspace.database.transaction():
+        if generation(workspace.database) != workspace.generation:
+            raise ProjectError("Another program changed the mentions at the same time. Try again.")
+        yield
+        write_side(workspace.database, "left", side)
+    workspace.sync()
+    if workspace.scoring:
+        retrain(workspace, progress)
+
+
 def _change(
     workspace: Workspace, mentions: list[Mention], new: Sequence[Correction], tag_again: bool, progress: Progress
 ) -> None:
@@ -55,16 +69,9 @@ def _change(
     if tag_again:
         mentions = _tagged_again(workspace, documents, mentions, corrections, progress.part(0, 0.4))
         collection = replace(collection, corrections_learned=len(corrections))
-    side = mentions_side(documents, mentions, workspace.left)
-    with database.transaction():
-        if generation(database) != workspace.generation:
-            raise ProjectError("Another program changed the mentions at the same time. Try again.")
+    with replacing_mentions(workspace, mentions_side(documents, mentions, workspace.left), progress.part(0.4, 1)):
         stored.add_corrections(database, new)
         stored.write_collection(database, collection)
-        write_side(database, "left", side)
-    workspace.sync()
-    if workspace.scoring:
-        retrain(workspace, progress.part(0.4, 1))
 
 
 def _tagged_again(

@@ -40,14 +40,13 @@ def create(
         find_roles(right.records.table, source.roles)
     elif source.roles:
         raise InputError("Roles are for the columns of a table, and none was given.")
-    reading, paths = _read(source, progress.part(0.1, 0.4))
+    reading, paths = read(source, progress.part(0.1, 0.4))
     skipped = {each.source: each.reason for each in reading.skipped}
     collection = Collection(source.tagger if source.mentions is None else None, dict(source.roles), skipped)
     if source.mentions is None:
         mentions = tag(reading.documents, collection, right, (), progress.part(0.4, 0.9))
     else:
-        mentions = list(_given_mentions(source.mentions, reading))
-    paths += [str(Path(source.mentions).resolve())] if isinstance(source.mentions, str | os.PathLike) else []
+        mentions = list(given_mentions(source.mentions, reading))
     left = replace(mentions_side(reading.documents, mentions), origin={"paths": paths})
 
     def prepare(workspace: Workspace) -> None:
@@ -73,7 +72,7 @@ def tag(
     return find_mentions(documents, tagger, known_names=known, corrections=corrections, progress=progress)
 
 
-def _read(source: DocumentSource, progress: Progress) -> tuple[Reading, list[str]]:
+def read(source: DocumentSource, progress: Progress) -> tuple[Reading, list[str]]:
     """The documents, and the paths that an export must not overwrite."""
     data: Any = from_frame(source.data).data if hasattr(source.data, "iloc") else source.data
     listed = [] if isinstance(data, pa.Table) else list(data) if isinstance(data, list | tuple) else [data]
@@ -82,10 +81,11 @@ def _read(source: DocumentSource, progress: Progress) -> tuple[Reading, list[str
     reading = read_documents(data, text_column=source.text_column, id_column=source.id_column, progress=progress)
     folders = [Path(each) for each in listed if Path(each).is_dir()]
     tables = [each for folder in folders for each in folder.rglob("*")] if source.text_column else []
-    return reading, [str(Path(each).resolve()) for each in (*listed, *tables)]
+    given = [source.mentions] if isinstance(source.mentions, str | os.PathLike) else []
+    return reading, [str(Path(each).resolve()) for each in (*listed, *tables, *given)]
 
 
-def _given_mentions(given: Any, reading: Reading) -> Iterator[Mention]:
+def given_mentions(given: Any, reading: Reading) -> Iterator[Mention]:
     documents = {each.id: each for each in reading.documents}
     unread = {each.source for each in reading.skipped}
     for number, (document_id, start, end, name_type) in enumerate(_spans(given), 1):

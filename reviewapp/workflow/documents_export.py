@@ -1,21 +1,51 @@
-"""The two exports of a documents project: every mention with its entry, and the new entities as rows for the table."""
+"""The exports of a documents project: mentions with their entries, what refers to them, and rows for the table."""
+
+from collections import defaultdict
 
 import numpy as np
 import pyarrow as pa
 
+from reviewapp.store.documents import read_documents
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable, nullable
 from reviewapp.text.linking.roles import Role, joined
+from reviewapp.text.mentions import Mention
+from reviewapp.text.references import resolve_references
 from reviewapp.workflow.documents_groups import NewEntity, new_entities
+from reviewapp.workflow.documents_mentions import mentions_of
 from reviewapp.workflow.documents_table import column_roles
 from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportOptions
 from reviewapp.workflow.workspace import Workspace
 
 _WITHOUT_A_TABLE = {"name": Role.NAME, "aliases": Role.ALIAS, "type": Role.TYPE}
+_REFERENCE = {"document": pa.string(), "start": pa.int64(), "end": pa.int64(), "text": pa.string(), "kind": pa.string()}
+_OF_MENTION = ("name", "entry_id", "entry_name", "new_entity")
 
 
 def mentions(linkage: Linkage, options: ExportOptions) -> LazyTable:
+    return LazyTable.of(_mentions(linkage, options))
+
+
+def references(linkage: Linkage, options: ExportOptions) -> LazyTable:
+    """Pronouns and descriptions, each with the mention that the rules chain it to and that mention's entry."""
+    workspace, table = linkage.workspace, _mentions(linkage, options)
+    numbers: dict[str, dict[Mention, int]] = defaultdict(dict)
+    for number, mention in enumerate(mentions_of(workspace.left)):
+        numbers[mention.document][mention] = number
+    found = [
+        (reference, own[name])
+        for document in read_documents(workspace.database)
+        if (own := numbers.get(document.id))
+        for reference, name in resolve_references(document, list(own))
+    ]
+    named = table.take(np.array([number for _, number in found], np.int64))
+    columns = {name: pa.array([getattr(each, name) for each, _ in found], kind) for name, kind in _REFERENCE.items()}
+    columns |= {"mention_id": named["id"]} | {name: named[name] for name in _OF_MENTION if name in named.column_names}
+    return LazyTable.of(pa.table(columns))
+
+
+def _mentions(linkage: Linkage, options: ExportOptions) -> pa.Table:
     workspace = linkage.workspace
     table, count = workspace.left.table, len(workspace.left)
     new_ids = np.full(count, None, object)
@@ -32,7 +62,7 @@ def mentions(linkage: Linkage, options: ExportOptions) -> LazyTable:
         **linkage.describe(link, np.arange(count)),
         "passage": table["passage"],
     }
-    return LazyTable.of(pa.table(columns))
+    return pa.table(columns)
 
 
 def new_rows(linkage: Linkage, options: ExportOptions) -> LazyTable:

@@ -27,6 +27,7 @@ LINKED_TABLE = ExportOptions()
 
 _BUILDERS: dict[ExportKind, Callable[[Linkage, ExportOptions], LazyTable]] = {
     ExportKind.MENTIONS: documents_export.mentions,
+    ExportKind.REFERENCES: documents_export.references,
     ExportKind.NEW_ENTRIES: documents_export.new_rows,
     ExportKind.LINKED: export_records.linked_table,
     ExportKind.CROSSWALK: export_records.linked_table,

@@ -18,6 +18,7 @@ class _Choice(StrEnum):
 
 class ExportKind(_Choice):
     MENTIONS = "mentions"
+    REFERENCES = "references"
     NEW_ENTRIES = "new-entries"
     LINKED = "linked"
     CROSSWALK = "crosswalk"
@@ -30,11 +31,13 @@ class ExportKind(_Choice):
     ID_MAP = "id-map"
 
 
-DOCUMENT_KINDS = (ExportKind.MENTIONS, ExportKind.NEW_ENTRIES)  # only for a project made from documents
+# Only for a project made from documents.
+DOCUMENT_KINDS = (ExportKind.MENTIONS, ExportKind.REFERENCES, ExportKind.NEW_ENTRIES)
 
 # For each kind: its title, and what one row is.
 DESCRIPTIONS = {
     ExportKind.MENTIONS: ("Mentions", "Every name in the documents, with its place and its entry."),
+    ExportKind.REFERENCES: ("Pronouns and descriptions", "Each “she” or “the firm”, with the name it seems to mean."),
     ExportKind.NEW_ENTRIES: ("New entries", "A row for each person, organisation or place that the table lacks."),
     ExportKind.LINKED: ("Linked table", "Linked records together, with how each link was made."),
     ExportKind.CROSSWALK: ("Id crosswalk", "The ids that belong together, without the records' values."),

@@ -77,6 +77,8 @@ def refresh(
 def plan_refresh(workspace: Workspace, request: RefreshRequest, progress: Progress = SILENT) -> Plan:
     workspace.sync()
     which, old = side_to_change(workspace, request.side)
+    if which == "left" and has_documents(workspace):
+        raise ProjectError("Documents cannot be refreshed. Add new ones, and erase those that are out of date.")
     read = read_source(Source(request.data, options=request.options or saved_options(old)), which, progress)
     progress.step("Comparing the records", 0.8)
     table, columns = _lined_up(old, read, request.id_column)
@@ -116,8 +118,6 @@ def side_to_change(workspace: Workspace, which: SideName | None) -> tuple[SideNa
     """With two sources there is no default: both may use the same ids, and the wrong one would be changed."""
     if workspace.is_packet:
         raise ProjectError("The records of a work packet cannot be changed. Change them in its project.")
-    if has_documents(workspace) and (which == "left" or workspace.one_file):
-        raise ProjectError("Documents cannot be replaced or erased in a project. Make a new one without them.")
     if workspace.one_file and which in (None, "left"):
         return "left", workspace.left
     if workspace.one_file:

@@ -13,6 +13,7 @@ from reviewapp.store.team import Reveal, add_reveals
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import deciding
 from reviewapp.workflow.differences import Span, differences
+from reviewapp.workflow.documents_hiding import with_repeats
 from reviewapp.workflow.workspace import Pair, Workspace
 
 SAME, DIFFERENT = "•", "×"
@@ -32,7 +33,8 @@ def left_out_columns(workspace: Workspace) -> frozenset[str]:
 def set_masked(workspace: Workspace, columns: Iterable[str]) -> None:
     if workspace.is_packet:
         raise ProjectError("The masks of a work packet are set by the lead who made it.")
-    chosen = checked_columns(columns, [*workspace.left.columns, *workspace.right.columns])
+    known = [*workspace.left.columns, *workspace.right.columns]
+    chosen = with_repeats(workspace, checked_columns(columns, known), ids_are_shown=True)
     # With their partners, so that a column stays masked if a refresh renames it.
     workspace.database.set_fact("masked", sorted(with_partners(workspace, chosen)))
 

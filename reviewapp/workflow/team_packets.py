@@ -22,6 +22,7 @@ from reviewapp.store.sides import Side
 from reviewapp.store.team import IssuedPair, Packet, add_packet, read_packets
 from reviewapp.workflow import deciding
 from reviewapp.workflow.creating import FilePath, create_from_sides
+from reviewapp.workflow.documents_hiding import with_repeats
 from reviewapp.workflow.queue import still_open
 from reviewapp.workflow.scoring import save_result
 from reviewapp.workflow.team_masking import checked_columns, columns_of, masked_columns, with_partners
@@ -41,7 +42,7 @@ def make_packets(workspace: Workspace, folder: FilePath, plan: PacketPlan, progr
     reviewers = checked_reviewers(workspace, plan)
     workspace.sync()
     known = [*workspace.left.table.column_names, *workspace.right.table.column_names]
-    left_out = with_partners(workspace, checked_columns(plan.leave_out, known))
+    left_out = with_partners(workspace, with_repeats(workspace, checked_columns(plan.leave_out, known)))
     shares = deal(workspace.scores, _choose_pairs(workspace, plan.pairs), len(reviewers), plan.double_review)
     earlier = len(read_packets(workspace.database))
     packets = []

@@ -15,6 +15,9 @@ def test_from_a_folder_to_mentions_corrections_and_new_entries(run, tmp_path):
     run("documents", "add", "p.review", *mention("film.txt", "orchestra").split(":"), "--type", "ORG")
     assert "orchestra" in run("documents", "new", "p.review")
     run("documents", "new", "p.review", "--confirm", rows.new_entity[mention("film.txt", "Priya Raman")])
+    (tmp_path / "talk.txt").write_text("Mr Tobias Quill spoke.")
+    assert "Added 1 document, with 1 name." in run("documents", "add-documents", "p.review", "talk.txt")
+    assert "Erased 22 characters of text" in run("erase", "p.review", "talk.txt", "--side", "left", "--yes")
     run("documents", "retag", "p.review")
     run("export", "p.review", "new.csv", "--kind", "new-entries")
     assert pd.read_csv("new.csv").query("status == 'confirmed'").name.tolist() == ["Priya Raman"]

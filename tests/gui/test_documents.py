@@ -1,12 +1,15 @@
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCharFormat
 
 from reviewapp import Project
+from reviewapp.gui.documents_slot import FirstSlot
 from reviewapp.workflow.deciding import candidates_of, pairs_at
+from reviewapp.workflow.documents_mentions import collection_of
 from reviewapp.workflow.team_masking import set_masked
 from tests import newsroom
-from tests.gui.driving import choose, click, dialog_of, named, press, settle, spin, visit, words_on
+from tests.gui.driving import choose, click, dialog_of, named, press, settle, spin, visit, wait_until, words_on
 from tests.newsroom import mention
 
 RAMAN = mention("film.txt", "Priya Raman")
@@ -130,6 +133,48 @@ def test_the_documents_page_adds_names_and_sets_roles(window):
     assert Project(window.project.desk.workspace).documents.roles["popularity"] == "ignore"
 
 
+def test_documents_are_added_and_erased_on_their_page(window, choose_file, tmp_path):
+    (tmp_path / "talk.txt").write_text("Mr Tobias Quill met Ann Reed.")
+    choose_file(tmp_path / "talk.txt")
+    page = visit(window, "Documents")
+    click(page, "Add documents…")
+    settle(window)
+    page.documents.setCurrentRow(3)
+    assert [each.text for each in page.passage.mentions] == ["Tobias Quill", "Ann Reed"]
+
+    def erase(what):
+        click(page, f"Erase the {what}…")
+        click(dialog_of(window), "Erase for good")
+        wait_until(lambda: dialog_of(window) and "Erased" in words_on(dialog_of(window)))
+        press(window, "Esc")
+
+    page.passage.find("Ann Reed")
+    erase("name")
+    assert page.passage.toPlainText() == "Mr Tobias Quill met ████████."
+    erase("document")
+    assert page.documents.count() == 3 and page.passage.document_id == "senate.txt"
+
+
+def test_what_refers_to_the_mention_is_marked_in_its_passage(window):
+    passage = named(show(window, mention("senate.txt", "John Williams")), "The passage")
+    dotted = QTextCharFormat.UnderlineStyle.DotLine
+    marks = [each for each in passage.extraSelections() if each.format.underlineStyle() == dotted]
+    assert [each.cursor.selectedText() for each in marks] == ["the senator"]
+
+
+def test_the_chosen_tagger_is_the_one_that_runs(open_window, choose_file, tmp_path):
+    window = open_window()
+    window.start.take([newsroom.write(tmp_path)[0]])
+    settle(window)
+    choose_file(tmp_path)
+    choose(named(window, "How to find the names"), "Names by a transformer in a folder…")
+    assert window.findChild(FirstSlot).documents().tagger == f"transformer:{tmp_path}"
+    choose(named(window, "How to find the names"), "Names by simple rules")
+    click(window, "Find the names")
+    settle(window)
+    assert collection_of(window.project.desk.workspace).tagger == "rules"
+
+
 def test_an_audit_shows_the_passage_without_the_evidence(window):
     Project(window.project.desk.workspace).audit.draw(50, seed=1)
     page = visit(window, "Audit")
@@ -137,7 +182,7 @@ def test_an_audit_shows_the_passage_without_the_evidence(window):
 
 
 def test_every_page_opens_and_a_mask_hides_the_texts(window):
-    set_masked(window.project.desk.workspace, ["name", "passage"])
+    set_masked(window.project.desk.workspace, ["name"])
     for title in window.project.entries:
         assert "Williams" not in words_on(visit(window, title))
     assert "Williams" not in visit(window, "Documents").passage.toPlainText()

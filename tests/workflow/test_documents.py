@@ -3,6 +3,8 @@ import pytest
 
 from reviewapp import Project, ReviewAppError
 from reviewapp.workflow import documents_correcting
+from reviewapp.workflow.erase import Erasure
+from reviewapp.workflow.team_masking import set_masked
 from reviewapp.workflow.team_packets import PacketPlan, make_packets
 from tests import newsroom
 from tests.newsroom import mention
@@ -25,6 +27,15 @@ def project(tmp_path, files):
 
 def best_entries(project):
     return dict(project.links(best_guess=True).itertuples(index=False))
+
+
+def held_by(project):
+    """All the text of its records, ids, documents and corrections."""
+    workspace = project.workspace
+    sides = [(side.table.to_pydict(), side.ids.to_pylist()) for side in (workspace.left, workspace.right)]
+    return repr(
+        [sides, *(workspace.database.execute(f"SELECT * FROM {each}") for each in ("documents", "corrections"))]
+    )
 
 
 def entity_of(project, mention_id):
@@ -138,6 +149,10 @@ def test_given_mentions_replace_tagging(tmp_path, files):
     with Project.from_documents(tmp_path / "p.review", *files, mentions=given, id_column="id") as project:
         project.match()
         assert best_entries(project) == {COMPOSER: "composer"}
+        with pytest.raises(ReviewAppError, match="give those of the new documents"):
+            project.documents.add_documents(files[0])
+        more = pd.DataFrame({"id": ["a"], "text": ["Ann Reed and Bo Li"]})
+        assert project.documents.add_documents(more, mentions=[("a", 0, 8)]).mentions == 1
         with pytest.raises(ReviewAppError, match="no tagger"):
             project.documents.retag()
 
@@ -171,7 +186,7 @@ def test_a_newer_table_links_the_new_entity_but_documents_cannot_be_refreshed(pr
     project.refresh(newer, "right", accept=True)
     assert best_entries(project)[RAMAN] == "raman"
     with pytest.raises(ReviewAppError, match="Documents cannot"):
-        project.erase(RAMAN, "left")
+        project.refresh(newer, "left")
 
 
 def test_a_work_packet_holds_passages_but_no_documents(project, tmp_path):
@@ -180,6 +195,74 @@ def test_a_work_packet_holds_passages_but_no_documents(project, tmp_path):
         pair = packet.next_pairs(1).iloc[0]
         assert any("«" in each.left for each in packet.explain(pair.left_id, pair.right_id).others)
         assert not packet.workspace.database.execute("SELECT * FROM documents")
+
+
+@pytest.mark.parametrize(
+    ("column", "secrets"),
+    [("name", ["Raman", "Williams", "Ports Board"]), ("aliases", ["NPA"]), ("document", [".txt"])],
+)
+def test_a_column_left_out_of_a_packet_is_in_no_other(project, tmp_path, column, secrets):
+    [path] = make_packets(project.workspace, tmp_path / "packets", PacketPlan(["bo"], pairs=99, leave_out=[column]))
+    with Project.open(path) as packet:
+        assert not [each for each in secrets if each in held_by(packet)]
+    assert all(each in held_by(project) for each in secrets)
+
+
+def test_a_mask_on_the_name_covers_the_passage(project):
+    set_masked(project.workspace, ["name"])
+    assert "Williams" not in repr(project.explain(COMPOSER, "composer"))
+    with pytest.raises(ReviewAppError, match="part of each mention's id"):
+        set_masked(project.workspace, ["document"])
+
+
+def test_an_erased_mention_leaves_the_text_and_its_neighbours_passages(project):
+    quill = mention("harbour.txt", "Tobias Quill", project.documents.text("harbour.txt"))
+    project.label(quill, "npa", "nonmatch")
+    project.label(COMPOSER, "composer", "match")
+    project.erase("quill", "right")
+    others = set(project.documents.mentions().id) - {quill}
+    assert project.erase(quill, "left") == Erasure(rows=1, decisions=1, characters=12)
+    assert "Quill" not in held_by(project) and b"Quill" not in project.workspace.path.read_bytes()
+    assert project.labels().left_id.tolist() == [COMPOSER]
+    project.documents.retag()
+    assert set(project.documents.mentions().id) == others
+
+
+@pytest.mark.parametrize("with_table", [True, False])
+def test_an_erased_document_takes_its_history_with_it(tmp_path, files, with_table):
+    with Project.from_documents(tmp_path / "p.review", *files[: 1 + with_table], id_column="id") as project:
+        project.match()
+        project.label(RAMAN, "quill" if with_table else mention("harbour.txt", "Priya Raman"), "match")
+        project.documents.delete(RAMAN)
+        assert project.erase("film.txt", "left").decisions == 1
+        assert "film.txt" not in held_by(project) and "violinists" not in held_by(project)
+        assert not [each for each in (b"film.txt", b"violinists") if each in project.workspace.path.read_bytes()]
+        project.documents.retag()
+        assert set(project.documents.mentions().document) == {"senate.txt", "harbour.txt"}
+        project.erase("senate.txt", "left")
+        for wanted, message in (("harbour.txt", "only names"), ("film.txt", "no document or mention")):
+            with pytest.raises(ReviewAppError, match=message):
+                project.erase(wanted, "left")
+
+
+def test_added_documents_are_linked_and_the_answers_stay(project, files):
+    project.label(COMPOSER, "senator", "match")
+    (files[0] / "empty.txt").write_text("Mr Tobias Quill spoke.")
+    (files[0] / "senate.txt").write_text("Rewritten by Ann Reed.")
+    added = project.documents.add_documents(files[0])
+    assert (added.documents, added.mentions, list(added.skipped)) == (1, 1, ["senate.txt"])
+    assert best_entries(project)["empty.txt:3:15"] == "quill" and best_entries(project)[COMPOSER] == "senator"
+    assert project.documents.skipped().source.tolist() == ["senate.txt"]
+    assert project.documents.text("senate.txt") == newsroom.ARTICLES["senate.txt"]
+
+
+def test_descriptions_and_pronouns_are_exported_with_their_entry(project, tmp_path):
+    text = "Mr Tobias Quill spoke. He was brief."
+    project.documents.add_documents(pd.DataFrame({"id": ["talk"], "text": [text]}))
+    project.export(tmp_path / "out.csv", "references", best_guess=True)
+    rows = pd.read_csv(tmp_path / "out.csv").set_index("text")
+    assert rows.loc["He", ["start", "kind", "mention_id", "entry_id"]].tolist() == [23, "pronoun", "talk:3:15", "quill"]
+    assert rows.entry_id["the senator"] == "senator"
 
 
 def test_an_audit_asks_about_mentions(project):

@@ -11,7 +11,7 @@ from reviewapp.workflow import linking, scoring
 from reviewapp.workflow.creating import Source, create, create_from_sides
 from reviewapp.workflow.deciding import Entry, decide, undo
 from reviewapp.workflow.export import ExportOptions, export, preview
-from reviewapp.workflow.export_options import ExportKind
+from reviewapp.workflow.export_options import DOCUMENT_KINDS, ExportKind
 from reviewapp.workflow.identifying import make_side
 
 
@@ -135,9 +135,7 @@ def test_rows_that_share_an_id_all_come_out(tmp_path):
         assert rows(workspace, "left_ids", "right_ids", "name", kind="merged")[0] == ("1", "1", "Ann Shah")
 
 
-@pytest.mark.parametrize(
-    "kind", [kind for kind in ExportKind if kind not in ("changes", "id-map", "mentions", "new-entries")]
-)
+@pytest.mark.parametrize("kind", [kind for kind in ExportKind if kind not in ("changes", "id-map", *DOCUMENT_KINDS)])
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet", ".sqlite"])
 def test_the_file_is_the_preview_even_when_written_in_pieces(project, tmp_path, monkeypatch, kind, suffix):
     undo(project)

@@ -32,7 +32,7 @@ class CorrectionBar(QWidget):
     def _mark(self) -> None:
         passage = self._passage()
         start, end = passage.selected_span()
-        touched = _touched(passage)
+        touched = touched_mentions(passage)
         if start == end and not (touched and self.type.value()):
             raise InputError("Select the whole name in the text first.")
         if start == end:
@@ -41,7 +41,7 @@ class CorrectionBar(QWidget):
         self._correct([Correction(passage.document_id, start, end, name_type)], "Marked as a name.")
 
     def _delete(self) -> None:
-        if not (touched := _touched(self._passage())):
+        if not (touched := touched_mentions(self._passage())):
             raise InputError("Click on a highlighted name first.")
         corrections = [Correction(each.document, each.start, each.end, None) for each in touched]
         self._correct(corrections, "No longer a name. To bring it back, select it and mark it.")
@@ -59,7 +59,7 @@ class CorrectionBar(QWidget):
         self._desk.change_records("Correcting the names", correct, corrections, then=finish)
 
 
-def _touched(passage: Passage) -> list[Mention]:
+def touched_mentions(passage: Passage) -> list[Mention]:
     start, end = passage.selected_span()
     if start == end:
         return [each for each in passage.mentions if each.start <= start <= each.end][-1:]

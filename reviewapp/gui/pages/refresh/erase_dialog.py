@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pyarrow as pa
 from PySide6.QtWidgets import QWidget
 
 from reviewapp.gui.desk import Desk
@@ -29,21 +30,23 @@ def ask_erasure(parent: QWidget, desk: Desk, sides: dict[str, SideName]) -> None
 
 
 def _confirm(parent: QWidget, desk: Desk, record_id: str, side: SideName) -> None:
-    extent = preview_erasure(desk.workspace, record_id, side)
+    source = desk.workspace.side(side)
     values = Table("The record", ["Column", "Value"], "A refresh removed this record. Only its history is left.")
-    if extent.rows:
-        source = desk.workspace.side(side)
+    if source.numbers_of_ids(pa.array([record_id]))[0] >= 0:
         record, shown = source.values(source.number_of(record_id)), visible_columns(desk.workspace, side)
         values.set_rows((name, "; ".join(each)) for name, each in record.items() if name in shown)
+    confirm_erasure(parent, desk, record_id, side, values)
 
+
+def confirm_erasure(parent: QWidget, desk: Desk, record_id: str, side: SideName, shown: QWidget) -> None:
     def done(erased: Erasure) -> None:
         desk.reload(partial(dialogs.tell, parent, "Erased", erased.describe()))
 
     dialog = dialogs.Dialog(
         parent,
         f"Erase {record_id}?",
-        values,
-        label(extent.warning(), wrap=True),
+        shown,
+        label(preview_erasure(desk.workspace, record_id, side).warning(), wrap=True),
         accept="Erase for good",
         on_accept=lambda: desk.run("Erasing", erase, record_id, side, done=done, blocking=True),
     )
