@@ -80,6 +80,27 @@ def test_a_single_accent_in_windows_1252_is_read_rightly(read, name, rows_before
     assert read(content.encode("cp1252")).data["name"][-1].as_py() == name
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "Łukasz Wiśniewski;Małgorzata Dąbrowska;Paweł Woźniak;Elżbieta Zając;Michał Szymański"),
+        ("cp1250", "Jiří Dvořák;Zdeněk Černý;Růžena Němcová;Tomáš Kučera;Věra Procházková"),
+        ("cp1251", "Иван Петров;Мария Соколова;Сергей Кузнецов;Ольга Смирнова"),
+        ("cp1252", "José Peña;María Muñoz;Begoña Ibáñez;Raúl Núñez"),
+        ("cp1252", "Þórður Jónsson;Guðrún Björnsdóttir;Sigríður Ólafsdóttir"),
+        ("cp1253", "Γιώργος Παπαδόπουλος;Μαρία Νικολάου;Ελένη Δημητρίου"),
+        ("cp1254", "Ayşe Yılmaz;Çağla Şahin;İbrahim Doğan;Barış Aydın;Işıl Kılıç"),
+        ("cp932", "佐藤 太郎;鈴木 花子;高橋 さくら;田中 ひろし"),
+        ("gbk", "王小明;李建国;张秀英;刘志强"),
+        ("big5", "陳志明;林美玲;黃建國;張雅婷"),
+        ("cp949", "김민수;이서연;박지훈;최수진"),
+    ],
+)
+def test_names_in_a_code_page_are_read_rightly(read, encoding, names):
+    rows = "".join(f"{number},{name},1980-01-1{number}\n" for number, name in enumerate(names.split(";")))
+    assert read(f"id,name,born\n{rows}".encode(encoding)).data["name"].to_pylist() == names.split(";")
+
+
 def test_what_was_detected_is_told(read):
     detected = read(("People\n\n" + separated(";") + "\nSource: the register\n").encode("cp1252")).detected
     assert detected.describe() == "csv, windows-1252, separated by semicolon, header in row 3"
