@@ -229,6 +229,19 @@ def test_an_ambiguous_date_order_is_asked_and_not_guessed(path):
         assert [each.agreement for each in project.explain(1, 1).fields] == ["same", "same"]
 
 
+def test_one_file_is_asked_its_date_order_only_where_that_matters(tmp_path):
+    people = pd.DataFrame({"name": ["Ann Lee", "Ann Lee", "Cy Fox"], "born": ["03/04/1980", "03/04/1980", "1/2/1990"]})
+    with Project.create(tmp_path / "one form.review", people) as project:
+        project.match()
+    people.loc[1, "born"] = "1980-03-04"
+    with Project.create(tmp_path / "two forms.review", people) as project:
+        with pytest.raises(SettingsError, match="the day first or the month first"):
+            project.match()
+        project.set_date_order("mdy")
+        project.match()
+        assert [each.agreement for each in project.explain(1, 2).fields] == ["same", "same"]
+
+
 def test_automatic_links_can_be_turned_off_at_once(project):
     first = project.links().iloc[0]
     project.configure(tolerance=Tolerance(automatic_links=False))

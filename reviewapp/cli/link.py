@@ -86,7 +86,7 @@ def _naming_options() -> Iterator[None]:
     except RepeatedIdsError as error:
         raise InputError(f"{error} Add --repeated-ids merge, or --repeated-ids number.") from None
     except settings.DateOrderError as error:
-        raise InputError(f"{error} Add --date-order dmy, or --date-order mdy.") from None
+        raise InputError(f"{error} For example, add --date-order dmy.") from None
 
 
 def _export(workspace: Workspace, path: Path, progress: Progress) -> str:

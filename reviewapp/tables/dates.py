@@ -18,6 +18,9 @@ _LAST_SHORT_YEAR = 30  # "30" is 2030 and "31" is 1931
 _DAYS_IN_MONTH = np.array([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30")
 _POSITIONS = {DateOrder.DAY_FIRST: (2, 1, 0), DateOrder.MONTH_FIRST: (2, 0, 1), DateOrder.YEAR_FIRST: (0, 1, 2)}
+_STRAYS = 0.05  # up to this share of a column in another form is taken for slips, and raises no question
+
+_Readings = dict[DateOrder, np.ndarray]  # the dates that the values are in each order
 
 
 @dataclass(frozen=True)
@@ -36,30 +39,62 @@ def parse_dates(values: pa.Array, order: DateOrder | None = None) -> np.ndarray:
     the order, and failing that the day is taken to come first.
     """
     readings = _readings(values)
-    dates = readings[order or _settle(readings) or DateOrder.DAY_FIRST]
-    for other in readings.values():
+    dates = readings[order or _likeliest(readings)[0]]
+    for other in sorted(readings.values(), key=lambda other: -np.count_nonzero(other[dates == 0])):
         dates = np.where(dates > 0, dates, other)
     return dates.astype(np.int32)
 
 
 def date_order(values: pa.Array) -> DateOrder | None:
     """The order that most values allow, or None if another is as likely and would give other dates."""
-    return _settle(_readings(values))
+    best, *rivals = possible_orders(values)
+    return None if rivals else best
 
 
-def _settle(readings: dict[DateOrder, np.ndarray]) -> DateOrder | None:
+def possible_orders(values: pa.Array) -> list[DateOrder]:
+    """The likeliest order, and any that are as likely and would give other dates."""
+    readings = _readings(values)
+    orders, year_first = _likeliest(readings), readings[DateOrder.YEAR_FIRST]
+    if orders == [DateOrder.YEAR_FIRST] and not any(_differ(year_first, other) for other in readings.values()):
+        # Such dates read the same whatever the order, so they settle nothing about others among them.
+        rest = {order: np.where(year_first > 0, 0, dates) for order, dates in readings.items()}
+        if np.count_nonzero(rest[DateOrder.DAY_FIRST]) > _STRAYS * len(values) and len(_likeliest(rest)) > 1:
+            return _likeliest(rest)
+    return orders
+
+
+def depends_on_order(values: pa.Array, orders: list[DateOrder]) -> bool:
+    """Whether the choice changes how the values compare with each other, as swapping every day and month does not."""
+    readings = _readings(values)
+    is_date = np.any([dates > 0 for dates in readings.values()], axis=0)
+    either_way = np.all([readings[order] > 0 for order in orders], axis=0)
+    return DateOrder.YEAR_FIRST in orders or bool(np.sum(is_date & ~either_way) > _STRAYS * len(values))
+
+
+def _likeliest(readings: _Readings) -> list[DateOrder]:
     best, *others = sorted(readings, key=lambda order: -np.count_nonzero(readings[order]))
-    for other in others:
-        ours, theirs = readings[best] > 0, readings[other] > 0
-        differ = (ours & theirs & (readings[best] != readings[other])).any()
-        # Years come first so seldom in a form like 03/04/05 that this reading alone raises no doubt.
-        doubtful = other is not DateOrder.YEAR_FIRST and np.sum(ours & ~theirs) <= 2 * np.sum(theirs & ~ours)
-        if differ and doubtful:
-            return None
-    return best
+    orders = [best, *(other for other in others if _is_rival(readings[other], readings[best]))]
+    if len(orders) > 1 and DateOrder.YEAR_FIRST in orders:
+        ordinary = [order for order in orders if _has_ordinary_days(readings[order])]
+        return ordinary if len(ordinary) == 1 else orders
+    return orders
 
 
-def _readings(values: pa.Array) -> dict[DateOrder, np.ndarray]:
+def _is_rival(dates: np.ndarray, best: np.ndarray) -> bool:
+    return _differ(dates, best) and bool(np.sum((best > 0) & (dates == 0)) <= 2 * np.sum((dates > 0) & (best == 0)))
+
+
+def _differ(dates: np.ndarray, others: np.ndarray) -> bool:
+    return bool(np.any((dates > 0) & (others > 0) & (dates != others)))
+
+
+def _has_ordinary_days(dates: np.ndarray) -> bool:
+    """Tells the two ends of 21-03-15 apart: days run to the end of the month, and vary more than such years do."""
+    days, years = np.unique(dates[dates > 0] % 100), np.unique(dates[dates > 0] // 10_000)
+    return len(days) > max(len(years), 9) and days[-1] >= 28
+
+
+def _readings(values: pa.Array) -> _Readings:
     parts = _split(values)
     return {order: _read(parts, order) for order in DateOrder}
 
@@ -113,6 +148,8 @@ def _read(parts: _Parts, order: DateOrder) -> np.ndarray:
 def _from_three(parts: _Parts, order: DateOrder) -> np.ndarray:
     year, month, day = _POSITIONS[order]
     fits = np.isin(parts.digits[day], (1, 2)) & (parts.digits[month] <= 2)
+    if order is DateOrder.YEAR_FIRST:
+        fits &= (parts.digits[month] > 0) | (parts.number[year] > 31)  # nobody means 2023 by 23-Apr-20
     return fits * _date(_year(parts.number[year], parts.digits[year]), parts.number[month], parts.number[day])
 
 

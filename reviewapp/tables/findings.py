@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.tables.amounts import parse_amounts
-from reviewapp.tables.dates import date_order, parse_dates
+from reviewapp.tables.dates import parse_dates, possible_orders
 from reviewapp.tables.kinds import DateOrder, Kind
 from reviewapp.tables.placeholders import find_placeholders
 from reviewapp.tables.profile import ColumnProfile, Content, profile_table
@@ -128,9 +128,10 @@ def _column_findings(tally: _Tally, use: Use, separator: str | None) -> Iterator
 def _date_findings(tally: _Tally, order: DateOrder | None) -> Iterator[Finding]:
     bad = parse_dates(tally.values, order) == 0
     yield from tally.finding(Topic.BAD_DATES, bad, "is not a valid date in {rows}, compared as text")
-    if order is None and date_order(tally.values) is None:
-        doubtful = parse_dates(tally.values, DateOrder.DAY_FIRST) != parse_dates(tally.values, DateOrder.MONTH_FIRST)
-        words = "could have the day or the month first in {rows}, and the other rows do not settle which"
+    if order is None and len(orders := possible_orders(tally.values)) > 1:
+        doubtful = np.ptp([parse_dates(tally.values, each) for each in orders], axis=0) > 0
+        first = "the day, the month or the year" if DateOrder.YEAR_FIRST in orders else "the day or the month"
+        words = f"could have {first} first in {{rows}}, and the other rows do not settle which"
         yield from tally.finding(Topic.DATE_ORDER, doubtful, words)
 
 

@@ -123,7 +123,7 @@ class _Merger:
         coded = strings.flat(table[name]).dictionary_encode()
         order = (column.field and getattr(column.field, which).date_order) or date_order(coded.dictionary)
         if order is None:
-            raise InputError(f"The dates in “{name}” could have the day first or the month first. Set their order.")
+            raise InputError(f"The dates in “{name}” can be read in more than one order. Set their order.")
         days = parse_dates(coded.dictionary, order)
         if not days.any() and strings.lengths(coded.dictionary).any():
             raise InputError(f"“{name}” holds no dates, so it cannot say which record is the most recent.")

@@ -5,33 +5,37 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pyarrow.compute as pc
 
 from reviewapp.errors import SettingsError
 from reviewapp.matching import settings_json
 from reviewapp.matching.results import Model
 from reviewapp.matching.settings import Columns, Field, LinkType, Settings, Tolerance
-from reviewapp.store.sides import Side, SideName
+from reviewapp.store.sides import SideName
 from reviewapp.tables.atomic import atomic_file
-from reviewapp.tables.dates import date_order
+from reviewapp.tables.dates import depends_on_order, possible_orders
 from reviewapp.tables.kinds import DateOrder, Kind
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.workspace import Workspace
 
 _DATES_SAMPLED = 2_000
+_FIRST_PARTS = {DateOrder.DAY_FIRST: "day", DateOrder.MONTH_FIRST: "month", DateOrder.YEAR_FIRST: "year"}
 
 
 @dataclass(frozen=True)
 class DateQuestion:
-    """A column whose dates can be read day first or month first."""
+    """A column whose dates can be read in several orders."""
 
     field: str
     side: SideName
     source: str
     column: str
+    orders: tuple[DateOrder, ...]
 
     def __str__(self) -> str:
-        return f"In {self.source}, the dates in “{self.column}” could have the day first or the month first."
+        choices = " or ".join(f"the {part} first" for order, part in _FIRST_PARTS.items() if order in self.orders)
+        return f"In {self.source}, the dates in “{self.column}” could have {choices}."
 
 
 class DateOrderError(SettingsError):
@@ -72,18 +76,17 @@ def settled_fields(workspace: Workspace, settings: Settings) -> tuple[Field, ...
     if not fields:
         raise SettingsError("No columns could be paired for comparing. Check the files, or pair the columns yourself.")
     if questions := date_questions(workspace, fields):
-        raise DateOrderError(f"{' '.join(map(str, questions))} Give the date order: dmy or mdy.")
+        raise DateOrderError(f"{' '.join(map(str, questions))} Give the date order: dmy, mdy or ymd.")
     return fields
 
 
 def date_questions(workspace: Workspace, fields: tuple[Field, ...]) -> list[DateQuestion]:
-    """With one file there are none: its dates agree with each other whichever way they are read."""
-    sides: dict[SideName, Side] = {} if workspace.one_file else {"left": workspace.left, "right": workspace.right}
+    sides: list[SideName] = ["left"] if workspace.one_file else ["left", "right"]
     return [
-        DateQuestion(field.name, which, side.name, getattr(field, which).names[0])
+        DateQuestion(field.name, which, workspace.side(which).name, getattr(field, which).names[0], orders)
         for field in fields
-        for which, side in sides.items()
-        if field.kind is Kind.DATE and _is_ambiguous(side, getattr(field, which))
+        for which in sides
+        if field.kind is Kind.DATE and (orders := _open_orders(workspace, which, getattr(field, which)))
     ]
 
 
@@ -96,7 +99,9 @@ def set_date_order(workspace: Workspace, order: DateOrder | str, question: DateQ
     for each in questions:
         field = fields[each.field]
         columns = replace(getattr(field, each.side), date_order=DateOrder(order))
-        fields[each.field] = replace(field, left=columns) if each.side == "left" else replace(field, right=columns)
+        left = columns if each.side == "left" else field.left
+        right = columns if each.side == "right" or workspace.one_file else field.right
+        fields[each.field] = replace(field, left=left, right=right)
     if questions:
         change_settings(workspace, replace(workspace.settings, fields=tuple(fields.values())))
 
@@ -157,9 +162,16 @@ def _misfits(workspace: Workspace, settings: Settings) -> Iterator[str]:
         yield from (f"{side.name} has no column “{name}” to compare" for name in used if name not in usable)
 
 
-def _is_ambiguous(side: Side, columns: Columns) -> bool:
+def _open_orders(workspace: Workspace, which: SideName, columns: Columns) -> tuple[DateOrder, ...]:
+    """The orders that the user must choose between: none if the values settle it, or the choice changes nothing."""
     if columns.date_order is not None or len(columns.names) > 1:
-        return False
-    values = side.table[columns.names[0]]
-    # The first few values nearly always settle it, at a hundredth of the cost.
-    return all(date_order(pc.unique(part)) is None for part in (values[:_DATES_SAMPLED], values))
+        return ()
+    column = workspace.side(which).table[columns.names[0]]
+    # Values from all through the column nearly always settle it, at a hundredth of the cost.
+    spread = column.take(np.arange(0, len(column), len(column) // _DATES_SAMPLED + 1))
+    if len(possible_orders(pc.unique(spread))) == 1:
+        return ()
+    values = pc.unique(column)
+    orders = possible_orders(values)
+    matters = len(orders) > 1 and (not workspace.one_file or depends_on_order(values, orders))
+    return tuple(orders) if matters else ()

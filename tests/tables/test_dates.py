@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pyarrow as pa
 import pytest
@@ -44,10 +44,24 @@ def test_impossible_dates_are_not_guessed():
         (["03/04/1980", "05/06/1990"], None),
         (["03/04/1980", "1990-12-25"], None),
         (["03/04/1980", "25/12/1990", "12/25/1990"], None),
+        (["03/04/1980", "1990-12-25", "1991-12-25", "1992-12-25"], None),
+        (["21-03-15", "22-11-30", "19-07-04"], None),
+        (["21-03-15", "85-11-30"], DateOrder.YEAR_FIRST),
+        (["21-Mar-15", "22-Nov-30"], DateOrder.DAY_FIRST),
     ],
 )
 def test_the_other_values_settle_the_order(values, order):
     assert date_order(pa.array(values)) is order
+
+
+@pytest.mark.parametrize("form", ["%y-%m-%d", "%d-%m-%y", "%y%m%d", "%m/%d/%y"])
+def test_recent_short_years_are_told_from_days(form):
+    days = [date(2011, 1, 1) + timedelta(37 * step) for step in range(90)]
+    assert parsed(*(day.strftime(form) for day in days)) == [int(f"{day:%Y%m%d}") for day in days]
+
+
+def test_a_minority_in_another_form_settles_its_own_order():
+    assert parsed("03/04/1980", "12/25/1990", "1970-01-02", "1971-01-02", "1972-01-02")[0] == 19800304
 
 
 def test_a_given_order_decides_only_the_ambiguous_values():

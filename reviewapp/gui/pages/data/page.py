@@ -143,7 +143,8 @@ class DataPage(Page):
         if questions:
             offers = {
                 text: partial(self._set_date_order, questions[0], order)
-                for text, order in list(DATE_ORDERS.items())[:2]
+                for text, order in DATE_ORDERS.items()
+                if order in questions[0].orders
             }
             self.notice.say(f"{questions[0]} Which is it?", "warning", offers)
         elif workspace.scoring and scoring.needs_match(workspace):
