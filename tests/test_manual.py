@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from reviewapp.cli.app import app
+from reviewapp.cli.app import build_app
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
@@ -61,7 +61,7 @@ def test_the_shell_examples_run(page, tmp_path, monkeypatch, capsys):
     for arguments in commands:
         if arguments[0] != "open":
             with pytest.raises(SystemExit) as stop:
-                app(arguments)
+                build_app()(arguments)
             assert stop.value.code == 0, (arguments, capsys.readouterr().err)
     assert Path("linked.xlsx").exists()
 
@@ -70,7 +70,7 @@ def test_the_shell_examples_run(page, tmp_path, monkeypatch, capsys):
 def test_the_commands_and_options_named_exist(page):
     lines = re.findall(r"`reviewapp ([^`]+)`", prose(page)) + command_lines("\n".join(blocks(page)))
     for line in lines:
-        command = get_command(app)
+        command = get_command(build_app())
         words = line.split()
         while hasattr(command, "commands") and words and re.fullmatch(r"[a-z][a-z-]*", words[0]):
             assert words[0] in command.commands, line

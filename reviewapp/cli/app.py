@@ -2,33 +2,47 @@
 
 import multiprocessing
 import sys
+from collections.abc import Iterable
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
-from reviewapp.cli import (
-    audit,
-    clusters,
-    documents,
-    exchange,
-    export,
-    link,
-    refresh,
-    report,
-    review,
-    sample,
-    settings,
-    status,
-    team,
-    text,
-    window,
-)
-from reviewapp.cli.startup import keep_pandas_from_arrow
+from reviewapp.cli.startup import collect_garbage_seldom, keep_pandas_from_arrow
 from reviewapp.cli.terminal import print_in_utf8, say
 from reviewapp.errors import ReviewAppError
 
-# Typer's tracebacks would print local variables, and so records' values.
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+# Named and not imported, so that a command does not wait for the others to load.
+_COMMANDS = {
+    "demo": "window:demo",
+    "open": "window:open_project",
+    "sample": "sample:sample",
+    "link": "link:link",
+    "export": "export:export",
+    "refresh": "refresh:refresh",
+    "erase": "refresh:erase",
+    "status": "status:status",
+    "findings": "status:findings",
+    "retrain": "status:retrain",
+    "models": "status:models",
+    "evaluate": "status:evaluate",
+    "next": "review:next_pairs",
+    "pairs": "review:pairs",
+    "show": "review:show",
+    "label": "review:label",
+    "labels": "review:labels",
+    "undo": "review:undo",
+    "redo": "review:redo",
+    "conflicts": "review:conflicts",
+    "clusters": "clusters:app",
+    "settings": "settings:app",
+    "team": "team:app",
+    "audit": "audit:app",
+    "exchange": "exchange:app",
+    "report": "report:report",
+    "documents": "documents:app",
+    "text": "text:app",
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -39,52 +53,37 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def _start(
     context: typer.Context,
     _version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Record linkage with human review. Without a command, opens the window."""
     if context.invoked_subcommand is None:
-        window.show_window()
+        from reviewapp.cli.window import show_window
+
+        show_window()
 
 
-app.command()(window.demo)
-app.command("open")(window.open_project)
-app.command()(sample.sample)
-app.command()(link.link)
-app.command()(export.export)
-app.command()(refresh.refresh)
-app.command()(refresh.erase)
-app.command()(status.status)
-app.command()(status.findings)
-app.command()(status.retrain)
-app.command()(status.models)
-app.command()(status.evaluate)
-app.command("next")(review.next_pairs)
-app.command()(review.pairs)
-app.command()(review.show)
-app.command()(review.label)
-app.command()(review.labels)
-app.command()(review.undo)
-app.command()(review.redo)
-app.command()(review.conflicts)
-app.add_typer(clusters.app, name="clusters")
-app.add_typer(settings.app, name="settings")
-app.add_typer(team.app, name="team")
-app.add_typer(audit.app, name="audit")
-app.add_typer(exchange.app, name="exchange")
-app.command()(report.report)
-app.add_typer(documents.app, name="documents")
-app.add_typer(text.app, name="text")
+def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    # Typer's tracebacks would print local variables, and so records' values.
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_start)
+    for name in names:
+        command = resolve_name(f"reviewapp.cli.{_COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def main() -> None:
     multiprocessing.freeze_support()
+    collect_garbage_seldom()
     keep_pandas_from_arrow()
     print_in_utf8()
     try:
-        app(prog_name="reviewapp")
+        build_app(_COMMANDS.keys() & sys.argv[1:2] or _COMMANDS)(prog_name="reviewapp")
     except ReviewAppError as error:
         say(str(error), error=True)
         sys.exit(1)

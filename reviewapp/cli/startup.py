@@ -1,10 +1,14 @@
 """Keeping the command's start quick."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from types import ModuleType
 
 import pyarrow as pa
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _NoPandas:
@@ -12,6 +16,12 @@ class _NoPandas:
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> None:
         if name == "pandas":
             raise ModuleNotFoundError(name)
+
+
+def collect_garbage_seldom() -> None:
+    """Modules and decisions are many objects and no garbage. Searching them is a tenth of a small job's time."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def keep_pandas_from_arrow() -> None:

@@ -9,7 +9,7 @@ from typer.main import get_command
 
 from reviewapp import Project
 from reviewapp.cli import qt_libraries, window
-from reviewapp.cli.app import app
+from reviewapp.cli.app import build_app
 from reviewapp.gui import qt_start
 from reviewapp.matching.settings import LinkType
 from reviewapp.workflow import demo
@@ -38,7 +38,7 @@ def command_names(command, name="reviewapp"):
 
 def test_every_command_is_documented():
     manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    assert [name for name in command_names(get_command(app)) if name not in manual] == []
+    assert [name for name in command_names(get_command(build_app())) if name not in manual] == []
 
 
 def test_from_files_through_review_to_an_evaluation(run, sample, sample_files, tmp_path):
@@ -188,3 +188,7 @@ def test_a_missing_system_library_is_named_by_its_package(monkeypatch):
     monkeypatch.setattr(qt_start, "start_qt", lambda explain: sys.exit(explain()))
     with pytest.raises(SystemExit, match="sudo apt-get install deb\n  sudo dnf install rpm\n"):
         window.show_window()
+
+
+def test_a_command_loads_no_other():
+    assert in_new_process(["link", "--help"], without="reviewapp.cli.team reviewapp.cli.documents").returncode == 0
