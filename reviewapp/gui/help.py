@@ -70,6 +70,8 @@ class ManualView(QTextBrowser):
                 grid.setBorderBrush(theme.colour("line"))
                 grid.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 frame.setFormat(grid)
+        # Qt lays a page out lazily, and changes made meanwhile leave some paragraphs with no height.
+        self.document().markContentsDirty(0, self.document().characterCount())
 
 
 class Manual(QDialog):

@@ -136,7 +136,11 @@ def test_f1_opens_the_manual_at_the_page_on_screen(window):
     assert len(window.project.desk.workspace.answers) == 1
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
-        assert manual.view.toPlainText().strip()
+        document = manual.view.document()
+        document.size()  # finishes the layout
+        paragraphs = [block for block in map(document.findBlockByNumber, range(document.blockCount())) if block.text()]
+        assert paragraphs
+        assert [block.text() for block in paragraphs if not block.layout().lineCount()] == []
 
 
 @pytest.mark.parametrize("entry", PAGES, ids=lambda entry: entry.title)
