@@ -13,7 +13,8 @@ from typing import Any, Self
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store import file_format
-from reviewapp.tables.sqlite_names import file_uri
+from reviewapp.tables.atomic import atomic_file
+from reviewapp.tables.sqlite_files import file_uri, new_database
 
 BUSY_SECONDS = 10.0
 _LONGEST_REST = 0.1  # the most that SQLite sleeps between two tries
@@ -34,32 +35,28 @@ _FAILURES = {
 class Database:
     """An open project file. Threads may share it: they take turns."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path.absolute()
+        self._connection = connection
         self._turn = threading.RLock()
         self._closed = False
-        with _explained(path):
-            self._connection = _connect(path, "mode=rw")
-            for pragma in _PRAGMAS:
-                self._connection.execute(f"PRAGMA {pragma}")
 
     @classmethod
     @contextmanager
     def creating(cls, path: Path) -> Iterator[Self]:
-        """A new file, to be filled in one transaction. It stays open, or is removed if the block fails."""
-        _reserve(path)
-        database = None
-        try:
-            database = cls(path)
-            database.execute("PRAGMA page_size = 16384")
-            with database.transaction():
-                file_format.lay_out(database._connection)
-                yield database
-        except BaseException:
-            if database:
-                database.close()
-            path.unlink()
-            raise
+        """A new file, which appears only once the block has filled it, and stays open."""
+        check_free(path)
+        with atomic_file(path, refusal=ProjectError) as file:
+            with _explained(path), new_database(file, path) as draft:
+                database = cls(path, draft)
+                database.execute("PRAGMA secure_delete = ON")
+                with database.transaction():
+                    file_format.lay_out(draft)
+                    yield database
+            file.flush()
+            os.fsync(file.fileno())  # first, so that the name is empty only for an instant
+            _reserve(path)
+        database._connection = _connect_for_use(path)
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -70,7 +67,7 @@ class Database:
         with _explained(path), closing(_connect(path, "immutable=1")) as glance:
             glance.execute("PRAGMA writable_schema = ON")  # read the header even if a write was cut short
             file_format.check_identity(glance, path)
-        database = cls(path)
+        database = cls(path, _connect_for_use(path))
         try:
             database._check_and_migrate()
         except BaseException:
@@ -158,7 +155,7 @@ def check_free(path: Path) -> None:
 
 
 def _reserve(path: Path) -> None:
-    """Make the empty file: private, unless the folder hands its files to a group that may write there."""
+    """Take the name with an empty file: private, unless the folder hands its files to a group that may write there."""
     check_free(path)
     sharing = stat.S_ISGID | stat.S_IWGRP
     try:
@@ -167,6 +164,14 @@ def _reserve(path: Path) -> None:
             path.chmod(0o660)
     except OSError as error:
         raise ProjectError(f"{path} cannot be created: {error.strerror}.") from error
+
+
+def _connect_for_use(path: Path) -> sqlite3.Connection:
+    with _explained(path):
+        connection = _connect(path, "mode=rw")
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+    return connection
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:

@@ -14,6 +14,10 @@ VERSION = 1
 MIGRATIONS: dict[int, str] = {}
 
 
+class DamageError(ProjectError):
+    """What the file holds is not what was written."""
+
+
 def lay_out(connection: sqlite3.Connection) -> None:
     """Make the tables of every feature, inside the caller's transaction."""
     for script in sorted(files("reviewapp.store").joinpath("schema").iterdir(), key=lambda each: each.name):
@@ -53,8 +57,8 @@ def migrate(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA user_version = {VERSION}")
 
 
-def damaged(path: Path) -> ProjectError:
-    return ProjectError(f"{path} is damaged, and was left as it is. Go back to a copy of it.")
+def damaged(path: Path) -> DamageError:
+    return DamageError(f"{path} is damaged, and was left as it is. Go back to a copy of it.")
 
 
 def _run(connection: sqlite3.Connection, script: str) -> None:

@@ -14,6 +14,7 @@ from reviewapp.errors import ProjectError
 from reviewapp.matching.results import Scores
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database
+from reviewapp.store.file_format import damaged
 from reviewapp.store.frames import delete_frame, require_frame, write_frame
 
 
@@ -80,7 +81,7 @@ def read_runs(database: Database, latest: int = -1) -> list[Run]:
     rows = database.execute(
         f"SELECT {', '.join(_COLUMNS)} FROM runs WHERE summary IS NOT NULL ORDER BY number DESC LIMIT ?", (latest,)
     )
-    return [replace(Run(*row), summary=RunSummary(**json.loads(row[-1]))) for row in reversed(rows)]
+    return [replace(Run(*row), summary=_summary(row[-1])) for row in reversed(rows)]
 
 
 def latest_run_number(database: Database) -> int | None:
@@ -90,12 +91,21 @@ def latest_run_number(database: Database) -> int | None:
 def read_scores(database: Database, run: Run) -> Scores:
     """The latest run's scores, with records named by key."""
     table = require_frame(database, f"runs/{run.number}/scores")
+    if table.column_names != [each.name for each in fields(Scores)]:
+        raise damaged(database.path)
     return Scores(*(_to_array(table[each.name].combine_chunks()) for each in fields(Scores)))
 
 
 def read_changes(database: Database) -> pa.Table:
     with database.snapshot():
         return require_frame(database, f"runs/{latest_run_number(database)}/changes")
+
+
+def _summary(text: str) -> RunSummary:
+    try:
+        return RunSummary(**json.loads(text))
+    except (TypeError, ValueError):
+        return RunSummary()  # it is only shown, so its loss must not stop the work
 
 
 def _delete_frames_before(database: Database, number: int) -> None:

@@ -1,25 +1,25 @@
 """Writing a file so that it appears whole or not at all, and a crash leaves no values lying about."""
 
 import os
+import secrets
 import shutil
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from reviewapp.errors import InputError
+from reviewapp.errors import InputError, ReviewAppError
 
 _DRAFT = ".reviewapp-draft-"
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block ends well. Raises `InputError` if the disk refuses."""
+def atomic_file(path: Path, refusal: type[ReviewAppError] = InputError) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. Raises `refusal` if the disk refuses."""
     try:
         if path.is_dir():
-            raise InputError(f"Cannot write {path}. It is a folder.")
+            raise refusal(f"Cannot write {path}. It is a folder.")
         with draft_folder(path) as folder:
             draft = folder / "draft"
             with _named_when_done(draft) as file:
@@ -30,21 +30,24 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             draft.replace(path)
     except FileNotFoundError:
-        raise InputError(f"Cannot write {path}. There is no such folder.") from None
+        raise refusal(f"Cannot write {path}. There is no such folder.") from None
     except PermissionError:
-        raise InputError(f"Cannot write {path}. It is open in another program, or its folder is read-only.") from None
+        raise refusal(f"Cannot write {path}. It is open in another program, or its folder is read-only.") from None
     except OSError as error:
-        raise InputError(f"Cannot write {path}. {error.strerror or error}.") from None
+        raise refusal(f"Cannot write {path}. {error.strerror or error}.") from None
 
 
 @contextmanager
 def draft_folder(path: Path) -> Iterator[Path]:
     """A private folder beside `path`. If this program is killed, the next one to write there removes it."""
     remove_abandoned_drafts(path.parent)
-    with tempfile.TemporaryDirectory(
-        prefix=f"{_DRAFT}{os.getpid()}-", dir=path.parent, ignore_cleanup_errors=True
-    ) as folder:
-        yield Path(folder)
+    folder = path.parent / f"{_DRAFT}{os.getpid()}-{secrets.token_hex(4)}"
+    # On Windows, files would keep a private folder's permissions after they are moved out of it.
+    folder.mkdir(0o777 if os.name == "nt" else 0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def remove_abandoned_drafts(folder: Path) -> None:

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,7 +10,7 @@ import pyarrow as pa
 from reviewapp.errors import InputError
 from reviewapp.tables.as_text import cell_text, cells_text, table_text
 from reviewapp.tables.decoding import decode, split_lines
-from reviewapp.tables.sqlite_names import file_uri, quote_name
+from reviewapp.tables.sqlite_files import file_uri
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
 
 STATISTICS_READERS = {
@@ -78,13 +77,16 @@ def _flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
 
 
 def read_sqlite(path: Path, options: ReadOptions) -> Table:
+    from sqlite_utils.db import Database, quote_identifier
+
     try:
-        with closing(sqlite3.connect(f"{file_uri(path)}?mode=ro", uri=True)) as database:
+        with Database(sqlite3.connect(f"{file_uri(path)}?mode=ro", uri=True), execute_plugins=False) as database:
             database.execute("PRAGMA trusted_schema = OFF")
-            listing = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
-            names = tuple(name for (name,) in database.execute(listing))
+            names = tuple(
+                name for name in database.table_names() + database.view_names() if not name.startswith("sqlite_")
+            )
             chosen = choose_sheet(names, options.sheet)
-            cursor = database.execute(f"SELECT * FROM {quote_name(chosen)}")
+            cursor = database.execute(f"SELECT * FROM {quote_identifier(chosen)}")
             header = [column[0] for column in cursor.description]
             chunks: list[list[pa.Array]] = [[] for _ in header]
             while rows := cursor.fetchmany(5_000):

@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -18,10 +16,10 @@ import pyarrow.csv
 from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables import strings
-from reviewapp.tables.atomic import atomic_file, draft_folder
+from reviewapp.tables.atomic import atomic_file
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable
-from reviewapp.tables.sqlite_names import quote_name
+from reviewapp.tables.sqlite_files import new_database
 
 # What OWASP lists as starting a formula, unless it is only a signed number, a phone number or a row of dashes.
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
@@ -85,32 +83,26 @@ def _write_parquet(table: LazyTable, file: BinaryIO, path: Path, progress: Progr
 
 def _write_sqlite(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
     """A database with one table, `records`."""
-    names = unique_names(table.schema.names, ignore_case=True)
-    columns = ", ".join(
-        f"{quote_name(name)} {_sql_type(kind)}" for name, kind in zip(names, table.schema.types, strict=True)
+    import sqlite_utils
+
+    columns = dict(
+        zip(unique_names(table.schema.names, ignore_case=True), map(_sql_type, table.schema.types), strict=True)
     )
-    # SQLite must open a file by its name. Once it has, the name can go, except on Windows.
-    with draft_folder(path) as folder, (folder / "database").open("x+b") as draft:
-        try:
-            with closing(sqlite3.connect(draft.name)) as database:
-                database.executescript(
-                    f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE records ({columns})"
-                )
-                with suppress(PermissionError):
-                    Path(draft.name).unlink()
-                database.executemany(
-                    f"INSERT INTO records VALUES ({', '.join('?' * len(names))})", table.tuples(progress)
-                )
-                database.commit()
-        except sqlite3.OperationalError as error:
-            raise InputError(f"Cannot write {path}: {error}.") from None
-        shutil.copyfileobj(draft, file)
+    try:
+        with new_database(file, path) as connection:
+            database = sqlite_utils.Database(connection, execute_plugins=False)
+            database.create_table("records", columns)
+            with database.atomic():  # `insert_all` takes five times as long
+                marks = ", ".join("?" * len(columns))
+                connection.executemany(f"INSERT INTO records VALUES ({marks})", table.tuples(progress))
+    except sqlite3.OperationalError as error:
+        raise InputError(f"Cannot write {path}: {error}.") from None
 
 
-def _sql_type(kind: pa.DataType) -> str:
+def _sql_type(kind: pa.DataType) -> type:
     if pa.types.is_floating(kind):
-        return "REAL"
-    return "INTEGER" if pa.types.is_integer(kind) or pa.types.is_boolean(kind) else "TEXT"
+        return float
+    return int if pa.types.is_integer(kind) or pa.types.is_boolean(kind) else str
 
 
 _WRITERS: dict[str, Callable[[LazyTable, BinaryIO, Path, Progress], None]] = {

@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import numpy as np
 
-from reviewapp.errors import ProjectError
+from reviewapp.errors import ProjectError, SettingsError
 from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
 from reviewapp.matching.settings import Field, LinkType, Settings
 from reviewapp.matching.zones import Thresholds, thresholds, zones
 from reviewapp.store.database import Database
 from reviewapp.store.decisions import read_decisions
-from reviewapp.store.file_format import damaged
+from reviewapp.store.file_format import DamageError, damaged
 from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
 from reviewapp.store.sides import Side, SideName, generation, read_side
 from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
@@ -119,14 +119,16 @@ class Workspace:
 
     @_read_once
     def scoring(self) -> Scoring | None:
-        """None until the first match."""
+        """None until the first match, and if the saved scores or model cannot be read."""
         return self.read_scoring()
 
     @property
     def scored(self) -> Scoring:
-        if self.scoring is None:
+        if self.scoring is not None:
+            return self.scoring
+        if latest_run_number(self.database) is None:
             raise ProjectError("The records have not been matched yet. Match them first.")
-        return self.scoring
+        raise ProjectError("The saved scores are damaged. Retrain to make them again; no answer is lost.")
 
     @property
     def scores(self) -> Scores:
@@ -206,19 +208,18 @@ class Workspace:
     def read_scoring(self) -> Scoring | None:
         """The slow part of `sync`. It changes nothing, so another thread may do it and pass the result on."""
         numbered_for = self.generation
-        with self.database.snapshot():
-            if not (runs := read_runs(self.database, latest=1)):
-                return None
-            run = runs[0]
-            scores = read_scores(self.database, run)
+        try:
+            with self.database.snapshot():
+                if not (runs := read_runs(self.database, latest=1)):
+                    return None
+                run = runs[0]
+                scores = read_scores(self.database, run)
+            model, fields = settings_json.model_from_json(run.model), settings_json.fields_from_json(run.pairing)
+        except (DamageError, SettingsError):
+            return None  # they follow from the records and the decisions, so the next match makes them again
         left, right, present = self.numbers_of(scores.left, scores.right)
         scores = replace(scores, left=left, right=right)
-        result = Result(
-            scores if present.all() else scores.take(present),
-            settings_json.model_from_json(run.model),
-            settings_json.fields_from_json(run.pairing),
-        )
-        return Scoring(run, result, numbered_for)
+        return Scoring(run, Result(scores if present.all() else scores.take(present), model, fields), numbered_for)
 
     def sync(self, scoring: Scoring | None = None) -> None:
         """Catch up with the file: call it after another program, or `store.sides.write_side`, has written there."""

@@ -183,3 +183,40 @@ def test_a_closed_project_says_so(path):
     project.close()
     with pytest.raises(ProjectError, match="closed"):
         project.pairs()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE runs SET model = '{', summary = '['",
+        "UPDATE runs SET pairing = '[1]'",
+        "UPDATE frames SET data = x'00' WHERE name GLOB 'runs/*'",
+        "DELETE FROM frames WHERE name GLOB 'runs/*'",
+    ],
+)
+def test_damaged_scores_are_made_again_by_retraining(matched_path, damage):
+    with Project.open(matched_path) as project:
+        project.label(*project.links().iloc[0], "nonmatch")
+        project.workspace.database.execute(damage)
+    with Project.open(matched_path) as project:
+        with pytest.raises(ProjectError, match="damaged. Retrain"):
+            project.pairs()
+        project.retrain()
+        assert len(project.links()) > 100
+        assert list(project.labels().verdict) == ["nonmatch"]
+
+
+def test_a_project_has_no_name_until_it_is_whole(tmp_path):
+    with Database.creating(tmp_path / "new.review") as made:
+        made.set_fact("ready", True)
+        assert not made.path.exists()
+    assert made.fact("ready")
+    assert made.execute("PRAGMA journal_mode") == [("delete",)]
+    made.close()
+    assert list(tmp_path.iterdir()) == [made.path]
+
+
+def test_a_file_that_appears_during_creation_is_kept(tmp_path):
+    with pytest.raises(ProjectError, match="already exists"), Database.creating(tmp_path / "new.review") as made:
+        made.path.write_text("another's")
+    assert made.path.read_text() == "another's"
