@@ -290,3 +290,26 @@ def test_saved_settings_never_replace_the_project_or_a_source(project, sample_fi
     for target in (project.path, sample_files[0]):
         with pytest.raises(InputError, match="Choose another name"):
             project.save_settings(target)
+
+
+def test_a_whole_name_alias_serves_both_parts_of_a_name(path, sample):
+    left = sample.left.to_pandas()
+    right = left.copy()
+    left["alias"] = ""
+    left.loc[:9, "alias"] = [f"{row.first_name} {row.last_name}" for row in left[:10].itertuples()]
+    left.loc[:9, ["first_name", "last_name"]] = left.loc[100:109, ["first_name", "last_name"]].to_numpy()
+    with Project.create(path, left, right, id_column="id") as project:
+        project.match()
+        first, last, *_ = project.explain(left.id[0], left.id[0]).fields
+        assert (first.agreement, last.agreement) == ("same", "same")
+
+
+@pytest.mark.parametrize(("shared", "agreement"), [(["first_name", "last_name", "address"], "same"), ([], "missing")])
+def test_a_very_frequent_birth_date_is_real_only_if_it_is_one_persons(path, sample, shared, agreement):
+    people = sample.left.to_pandas()
+    for column in ["birth_date", *shared]:
+        people.loc[:59, column] = people[column][0]
+    people.loc[1] = people.loc[0]
+    with Project.create(path, people.drop(columns="id")) as project:
+        project.match()
+        assert {each.name: each.agreement for each in project.explain(1, 2).fields}["birth_date"] == agreement

@@ -1,15 +1,16 @@
 """Gather one table's columns into the things that can be compared: a date from its parts, a name with its aliases."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.matching.settings import Columns
-from reviewapp.tables.headers import DATE_PARTS, RELATIVES, Meaning
-from reviewapp.tables.kinds import DateOrder, Kind
+from reviewapp.tables.headers import DATE_PARTS, RELATIVES, Meaning, holds_other_names
+from reviewapp.tables.kinds import PERSONAL_KINDS, DateOrder, Kind
 from reviewapp.tables.likeness import Signature, likeness, signature
 from reviewapp.tables.profile import Content, profile_table
 from reviewapp.tables.strings import matches
@@ -62,13 +63,15 @@ def find_sources(table: pa.Table) -> list[Source]:
         for each in profile_table(table)
         if each.content is not Content.EMPTY
     ]
-    return _with_aliases(_with_whole_dates(sources))
+    return _with_whole_name_aliases(_with_aliases(_with_whole_dates(sources)))
 
 
 def joined(parts: list[Source], meaning: Meaning, kind: Kind) -> Source:
     """The source whose values are those of `parts`, with spaces between them."""
     cells = pc.binary_join_element_wise(*(part.cells for part in parts), " ")
-    columns = Columns(tuple(name for part in parts for name in part.columns.names))
+    aliases = Counter(alias for part in parts for alias in part.columns.aliases)
+    shared = tuple(alias for alias, count in aliases.items() if count > 1)  # those that hold the whole
+    columns = Columns(tuple(name for part in parts for name in part.columns.names), shared)
     return Source(columns, meaning, kind, Content.VARIED, cells, cells.filter(matches(cells, r"\S")))
 
 
@@ -126,6 +129,24 @@ def _with_aliases(sources: list[Source]) -> list[Source]:
             best = max(mains, key=lambda other: likeness(alias.signature, kept[other].signature))
             kept[best] = with_alias(kept[best], alias)
     return list(kept.values())
+
+
+def _with_whole_name_aliases(sources: list[Source]) -> list[Source]:
+    """Where given name and surname stand apart, another whole name holds another value of each."""
+    parts = [next((each for each in sources if each.meaning == {part}), None) for part in ("given", "surname")]
+    if not all(parts):
+        return sources
+    aliases = [each for each in sources if holds_other_names(each.meaning) and _may_be_names(each)]
+    return [
+        reduce(with_alias, aliases, each) if any(each is part for part in parts) else each
+        for each in sources
+        if not any(each is alias for alias in aliases)
+    ]
+
+
+def _may_be_names(source: Source) -> bool:
+    """A bare "other" or "previous" could hold anything, so its values must look like names."""
+    return source.kind in PERSONAL_KINDS or (source.kind is Kind.TEXT and source.signature.mean_words < 3.5)
 
 
 def _is_alias(alias: Source, main: Source) -> bool:

@@ -3,9 +3,9 @@
 Inside the matcher the records of both sides share one numbering, the left side's first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -18,8 +18,10 @@ from reviewapp.matching.settings import Columns, Field
 from reviewapp.matching.spelling import Spelling
 from reviewapp.similarity.tokens import word_counts
 from reviewapp.tables.amounts import parse_amounts
-from reviewapp.tables.cleaning import clean
+from reviewapp.tables.cleaning import clean, name_part
 from reviewapp.tables.dates import parse_dates
+from reviewapp.tables.headers import holds_other_names, meaning
+from reviewapp.tables.holders import is_one_entity
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.placeholders import find_placeholders
 from reviewapp.tables.strings import among, flat, lengths
@@ -112,12 +114,13 @@ def field_values(field: Field, sources: Sequence[Records], numbers: Sequence[np.
     texts: list[pa.Array] = []
     owners, indexes = [], []
     for source, columns, number in zip(sources, (field.left, field.right), numbers, strict=False):
-        for rows, cells in _cells(source.table, columns):
+        for rows, cells in _cells(source.table, columns, field.kind):
             encoded = cells.dictionary_encode()
             index = encoded.indices.to_numpy()
             owners.append(number[rows if source.owner is None else source.owner[rows]])
             indexes.append(index + sum(map(len, texts)))
-            texts.append(_comparable(encoded.dictionary, np.bincount(index), field, columns))
+            is_real = partial(is_one_entity, source.table, cells, rows)
+            texts.append(_comparable(encoded.dictionary, np.bincount(index), field, columns, is_real))
     cleaned = pa.concat_arrays(texts)
     encoded = pc.if_else(pa.array(lengths(cleaned) > 0), cleaned, None).dictionary_encode()
     code = encoded.indices.fill_null(-1).to_numpy()[np.concatenate(indexes)]
@@ -135,24 +138,28 @@ def _whole_cells(table: pa.Table, names: Sequence[str]) -> pa.Array:
     return columns[0] if len(columns) == 1 else pc.binary_join_element_wise(*columns, " ")
 
 
-def _cells(table: pa.Table, columns: Columns) -> list[tuple[np.ndarray, pa.Array]]:
+def _cells(table: pa.Table, columns: Columns, kind: Kind) -> list[tuple[np.ndarray, pa.Array]]:
     """(row numbers, values) of the main columns and then of each alias column."""
     found = []
-    for cells in (_whole_cells(table, names) for names in (columns.names, *((name,) for name in columns.aliases))):
+    for names in (columns.names, *((name,) for name in columns.aliases)):
+        rows, cells = np.arange(len(table)), _whole_cells(table, names)
         if columns.separator:
             parts = pc.split_pattern(cells, columns.separator)
-            found.append((pc.list_parent_indices(parts).to_numpy(), parts.flatten()))
-        else:
-            found.append((np.arange(len(cells)), cells))
+            rows, cells = pc.list_parent_indices(parts).to_numpy(), parts.flatten()
+        if found and kind in (Kind.GIVEN_NAME, Kind.SURNAME) and holds_other_names(meaning(names[0])):
+            cells = pc.if_else(find_placeholders(cells, np.ones(len(cells)), kind), "", name_part(cells, kind))
+        found.append((rows, cells))
     return found
 
 
-def _comparable(raw: pa.Array, counts: np.ndarray, field: Field, columns: Columns) -> pa.Array:
+def _comparable(
+    raw: pa.Array, counts: np.ndarray, field: Field, columns: Columns, is_real: Callable[[str], bool]
+) -> pa.Array:
     """The cleaned form of one column's distinct values; "" for blanks and placeholders."""
     if len(raw) and lengths(raw).max() > MAX_LENGTH:
         raw = pc.utf8_slice_codeunits(raw, 0, MAX_LENGTH)
     if field.placeholders is None:
-        missing = find_placeholders(raw, counts, field.kind)
+        missing = find_placeholders(raw, counts, field.kind, is_real)
     else:
         missing = among(pc.utf8_trim_whitespace(raw), field.placeholders)
     text = clean(raw, field.kind)

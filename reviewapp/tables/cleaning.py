@@ -65,6 +65,17 @@ def clean(values: pa.Array, kind: Kind) -> pa.Array:
     return _CLEANERS.get(kind, Words.joined)(words)
 
 
+def name_part(names: pa.Array, kind: Kind) -> pa.Array:
+    """The given name or the surname in each whole name: its first or last word, unless a comma turns them round."""
+    natural = pc.replace_substring_regex(clean(names, Kind.NAME), " (jr|sr|ii|iii|iv)$", "")
+    inverted = matches(names, r"^[^,]+,") & ~matches(names, r"(?i)^[^,]+,\s*(jr|sr|ii|iii|iv)\.?\s*$")
+    if kind is Kind.SURNAME:
+        before_comma = clean(pc.replace_substring_regex(names, ",.*", ""), kind)
+        return pc.if_else(inverted, before_comma, pc.replace_substring_regex(natural, "^.* ", ""))
+    after_comma = clean(pc.replace_substring_regex(names, "^[^,]*,", ""), kind)
+    return pc.replace_substring_regex(pc.if_else(inverted, after_comma, natural), " .*", "")
+
+
 def to_ascii(values: pa.Array) -> pa.Array:
     def transliterate(foreign: pa.Array) -> pa.Array:
         texts = foreign.to_pylist()

@@ -1,8 +1,9 @@
 """What is wrong or notable in a table, in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from reviewapp.tables.amounts import parse_amounts
 from reviewapp.tables.dates import parse_dates, possible_orders
+from reviewapp.tables.holders import is_one_entity
 from reviewapp.tables.kinds import DateOrder, Kind
 from reviewapp.tables.placeholders import find_placeholders
 from reviewapp.tables.profile import ColumnProfile, Content, profile_table
@@ -74,8 +76,10 @@ def findings(table: pa.Table, uses: Mapping[str, Use] | None = None) -> tuple[Fi
             found.append(Finding(topic, profile.name, table.num_rows, f"“{profile.name}” {words}."))
         else:
             use = (uses or {}).get(profile.name, Use(profile.kind))
-            found += _column_findings(_Tally.of(profile, table[profile.name]), use, profile.separator)
-            compared.append(table[profile.name])
+            cells = table[profile.name]
+            is_real = partial(is_one_entity, table, cells, np.arange(len(cells)))
+            found += _column_findings(_Tally.of(profile, cells), use, profile.separator, is_real)
+            compared.append(cells)
     return (*found, *_repeated_rows(compared))
 
 
@@ -105,13 +109,15 @@ class _Tally:
         yield Finding(topic, self.column, rows, text, examples)
 
 
-def _column_findings(tally: _Tally, use: Use, separator: str | None) -> Iterator[Finding]:
+def _column_findings(
+    tally: _Tally, use: Use, separator: str | None, is_real: Callable[[str], bool]
+) -> Iterator[Finding]:
     blank = ~matches(tally.values, r"\S")
     if tally.counts[blank].sum() >= _NOTABLE_BLANKS * tally.rows:
         yield from tally.finding(Topic.BLANKS, blank, "is blank in {rows}")
     tally = tally.without(blank)
     if use.placeholders is None:
-        missing = find_placeholders(tally.values, tally.counts, use.kind)
+        missing = find_placeholders(tally.values, tally.counts, use.kind, is_real)
     else:
         missing = among(tally.values, use.placeholders)
     yield from tally.finding(Topic.PLACEHOLDERS, missing, "holds a placeholder in {rows}, treated as missing")

@@ -96,3 +96,8 @@ def _parts(word: str) -> list[str]:
         if word[-size:] in _known():
             return _known()[word[-size:]].split() + _known().get(word[:-size], word[:-size]).split()
     return [word]
+
+
+def holds_other_names(header: Meaning) -> bool:
+    """As "alias" and "former name" do, which name neither part of a name."""
+    return header - {"name", "second"} == {"other"}

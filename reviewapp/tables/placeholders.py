@@ -1,5 +1,7 @@
 """Find the values that only stand where a real one is missing."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 
@@ -18,8 +20,13 @@ _SPIKE_FACTOR = 10
 _MOST_SPIKES = 3
 
 
-def find_placeholders(values: pa.Array, counts: np.ndarray, kind: Kind) -> np.ndarray:
-    """Which of one column's distinct `values`, each held by `counts` rows, mean "missing". Blanks are among them."""
+def find_placeholders(
+    values: pa.Array, counts: np.ndarray, kind: Kind, is_real: Callable[[str], bool] | None = None
+) -> np.ndarray:
+    """Which of one column's distinct `values`, each held by `counts` rows, mean "missing". Blanks are among them.
+
+    `is_real` may vouch for a value whose only fault is that it is very frequent.
+    """
     values, counts = flat(values), np.asarray(counts)
     bare = letters_and_digits(values)
     found = (lengths(bare) == 0) | _placeholder_words(values, bare, counts, kind)
@@ -30,7 +37,8 @@ def find_placeholders(values: pa.Array, counts: np.ndarray, kind: Kind) -> np.nd
     elif kind is Kind.NUMBER:
         found |= _repeated(values, counts, r"^(-9{3,}|9{6,})$")
     if kind in (Kind.DATE, Kind.CODE):
-        found |= _spikes(np.where(found, 0, counts), near_unique=kind is Kind.CODE)
+        for spike in np.flatnonzero(_spikes(np.where(found, 0, counts), near_unique=kind is Kind.CODE)):
+            found[spike] = not (is_real and is_real(values[spike].as_py()))
     return found
 
 

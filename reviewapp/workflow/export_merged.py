@@ -1,6 +1,7 @@
 """One merged record for each entity, with each column's value chosen by a rule."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from reviewapp.matching.results import pair_keys
 from reviewapp.matching.settings import Field
 from reviewapp.tables import strings
 from reviewapp.tables.dates import date_order, parse_dates
+from reviewapp.tables.holders import is_one_entity
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable, RowPicker
 from reviewapp.tables.placeholders import find_placeholders
@@ -136,8 +138,11 @@ class _Merger:
             return list(column.field.placeholders)
         found = []
         for which, name in column.names.items():
-            values, counts = pc.value_counts(self._linkage.sides[which].table[name]).flatten()
-            found += values.filter(find_placeholders(values, np.asarray(counts), column.field.kind)).to_pylist()
+            table = self._linkage.sides[which].table
+            values, counts = pc.value_counts(table[name]).flatten()
+            is_real = partial(is_one_entity, table, table[name], np.arange(len(table)))
+            missing = find_placeholders(values, np.asarray(counts), column.field.kind, is_real)
+            found += values.filter(missing).to_pylist()
         return found
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewapp.tables.cleaning import LEGAL_FORMS, clean
+from reviewapp.tables.cleaning import LEGAL_FORMS, clean, name_part
 from reviewapp.tables.kinds import Kind
 
 
@@ -58,3 +58,9 @@ def test_each_value_is_cleaned_on_its_own_into_plain_words(kind, values):
     together = clean(pa.array(["sliced off", *values])[1:], kind).to_pylist()
     assert together == [cleaned(kind, value)[0] for value in values]
     assert all(re.fullmatch(r"([a-z0-9]+( [a-z0-9]+)*)?", value) for value in together)
+
+
+def test_the_parts_of_a_whole_name():
+    names = pa.array(["Dr Ann Marie Lee", "Lee, Ann Marie", "Ann Lee, Jr.", ""])
+    assert name_part(names, Kind.GIVEN_NAME).to_pylist() == ["ann", "ann", "ann", ""]
+    assert name_part(names, Kind.SURNAME).to_pylist() == ["lee", "lee", "lee", ""]
