@@ -27,7 +27,7 @@ from reviewapp.workflow.queue import Order
 from reviewapp.workflow.workspace import Pair
 
 FEW_FIELDS = 6
-NARROWEST_WITH_LIST = 60  # the window's width, in lines of text
+WIDEST_ANSWERS_WITH_LIST = 0.6  # as a share of the window's width
 
 
 class ReviewPage(Page):
@@ -118,7 +118,7 @@ class ReviewPage(Page):
 
     def _fit_list(self) -> None:
         """With large text on a small screen, the list gives way to the pair."""
-        cramped = self.window().width() < NARROWEST_WITH_LIST * self.fontMetrics().height()
+        cramped = self.answers.minimumSizeHint().width() > WIDEST_ANSWERS_WITH_LIST * self.window().width()
         if cramped != self._cramped:
             self._cramped = cramped
             self.list.setHidden(cramped)
