@@ -108,4 +108,6 @@ def _link_type(prepared: Prepared, pairs: Compared, evidence: np.ndarray) -> Lin
     same_name = np.ones(len(pairs), bool)
     for field in prepared.roles.naming + prepared.roles.dates:
         same_name &= prepared.comparisons.where(field, pairs, lambda outcome: not outcome.loose)
-    return detect_link_type(pairs.first, pairs.second, evidence, same_name, prepared.sides)
+    found = detect_link_type(pairs.first, pairs.second, evidence, same_name, prepared.sides)
+    # A name that recurs in both of two plain lists is more likely namesakes', who should come up as ties.
+    return LinkType.ONE_TO_ONE if found is LinkType.MANY_TO_MANY and len(prepared.values) == 1 else found

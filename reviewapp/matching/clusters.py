@@ -19,7 +19,7 @@ _SUREST_MERGE = 3  # times the log odds of its mean probability
 _MISSED_PAIRS = 0.25  # log odds: even in a true cluster, some pairs have too little in common to look like matches
 _NEGLIGIBLE = -4.5  # log odds of a pair that counts as absent
 _APART = -6.0  # added to the log odds of a pair whose clusters never meet
-_REACH = 60  # most pairs that a record starts within its group
+_REACH = 100  # most pairs that a record starts within its group
 _ALL_PAIRS = 1_500_000  # within groups, beyond two for each record
 
 
@@ -44,6 +44,8 @@ class ClusterSupport:
     first: np.ndarray
     second: np.ndarray
     coverage: np.ndarray
+
+    leverage = 2.0  # how far the odds of a usual merge move with those of its pairs
 
     def posterior(self, evidence: np.ndarray, matches: float, rounds: int = 0) -> np.ndarray:
         records = len(self.coverage)

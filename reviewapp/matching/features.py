@@ -60,10 +60,10 @@ def _by_kind(values: Values, ours: np.ndarray, theirs: np.ndarray, two: bool) ->
     if values.kind is Kind.DATE and two:
         days = day_numbers(values.numbers)
         return {"later on the right": np.nan_to_num(np.sign(days[theirs] - days[ours])) / 2}
-    return _word_features(values, ours, theirs) if is_wordy(values) and values.is_telling else {}
+    return word_features(values, ours, theirs) if is_wordy(values) and values.is_telling else {}
 
 
-def _word_features(values: Values, ours: np.ndarray, theirs: np.ndarray) -> Columns:
+def word_features(values: Values, ours: np.ndarray, theirs: np.ndarray) -> Columns:
     """How much of each value the other covers, by rarity; for all words, and for those with digits."""
     counts, words = values.words
     rarity = np.log((values.counts.sum() + 1) / np.maximum(document_frequencies(counts, values.counts), 1))

@@ -43,9 +43,12 @@ class Lesson:
 
 
 def learn(
-    pairs: Described, odds: np.ndarray, taught: Taught, distances: EditDistances | None, saved: Learned
+    pairs: Described, odds: np.ndarray, leverage: float, taught: Taught, distances: EditDistances | None, saved: Learned
 ) -> Lesson:
-    """`odds` are the no-label log odds in context. What was `saved` from other files is the starting point."""
+    """`odds` are the no-label log odds in context, which move `leverage` times as far as a pair's own.
+
+    What was `saved` from other files is the starting point.
+    """
     live = _in_doubt(odds, taught)
     names, features = pairs.features.names, pairs.features.matrix[live]
     models = saved.edit_models
@@ -59,7 +62,9 @@ def learn(
     coefficients = saved.vector(names)
     if len(taught.index):
         among_live = Taught(positions(live, taught.index), taught.is_match)
-        coefficients += fit_correction(features, odds[live] + features @ coefficients, among_live)
+        coefficients += (
+            fit_correction(features, odds[live] + leverage * (features @ coefficients), among_live) / leverage
+        )
     correction = np.zeros(len(odds), np.float32)
     correction[live] = features @ coefficients.astype(np.float32)
     return Lesson(correction, Learned(dict(zip(names, coefficients.tolist(), strict=True)), models), cheap_edits)

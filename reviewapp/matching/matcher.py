@@ -111,11 +111,12 @@ class _Run:
         """Each pair's log odds taken alone, with all that has been taught."""
         evidence = pairs.start + pairs.features.matrix @ self._coefficients
         if not self._imported:
-            evidence = np.minimum(evidence, safeguards.sister_company_ceiling(self._prepared, pairs.compared))
+            evidence = np.minimum(evidence, safeguards.sibling_ceiling(self._prepared, pairs.compared))
         if not len(taught.index) and not saved.coefficients:
             return evidence, Lesson(np.zeros(0), saved, {})
         progress.step("Learning from the answers", 0.1)
-        lesson = learn(pairs, context.context.posterior(evidence, self._matches), taught, self._distances, saved)
+        odds = context.context.posterior(evidence, self._matches)
+        lesson = learn(pairs, odds, context.context.leverage, taught, self._distances, saved)
         evidence = evidence + lesson.correction
         if len(taught.index) and not self._prepared.sides.right and not self._imported:
             # One answer settles every pair between two clusters, and those teach too.

@@ -15,6 +15,7 @@ from reviewapp.matching.record_text import RecordText
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.settings import Settings
 from reviewapp.matching.values import Sides
+from reviewapp.tables.kinds import PERSONAL_KINDS
 
 Given = tuple[np.ndarray, np.ndarray, np.ndarray]  # left, right and log2 odds of pairs scored elsewhere
 
@@ -37,20 +38,29 @@ class Likeness:
 
     _MIX = np.array([0.5, 0.25, 0.25], np.float32)
 
-    def __init__(self, text: RecordText, pairs: Compared, sides: Sides) -> None:
+    def __init__(self, text: RecordText, pairs: Compared, prepared: Prepared) -> None:
+        sides = prepared.sides
         self._text, self._two_files = text, bool(sides.right)
+        self._names = [i for i in prepared.roles.naming[:1] if prepared.values[i].kind in PERSONAL_KINDS]
         self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
-        self._runner_up = _second_best(pairs, self._MIX @ self._known, sides.records)
+        self._runner_up = _second_best(pairs, self._similarity(pairs), sides.records)
         self._shift = 0.0
         self._shift = _rarity_shift(pairs, self.odds(pairs), sides)
 
     def odds(self, pairs: Compared) -> np.ndarray:
-        return _odds(self._MIX @ self._cosines(pairs)) - _CROWDING * self._crowding(pairs) + self._shift
+        return _odds(self._similarity(pairs)) - _CROWDING * self._crowding(pairs) + self._shift
 
     def features(self, pairs: Compared, with_crowding: bool) -> Columns:
         names = ("letters of the record", "words of the record", "words of all its text")
         columns = dict(zip(names, self._cosines(pairs) - 0.5, strict=True))
         return columns | {"look-alikes": self._crowding(pairs)} if with_crowding else columns
+
+    def _similarity(self, pairs: Compared) -> np.ndarray:
+        similarity = self._MIX @ self._cosines(pairs)
+        # Nicknames and initials share few letters with their names. The power makes one differing word count for much.
+        for field in self._names:
+            similarity = 0.3 * similarity + 0.7 * (pairs.similarity[field] / np.float32(255)) ** 4
+        return similarity
 
     def _crowding(self, pairs: Compared) -> np.ndarray:
         """Likeness counts for less among look-alikes. In one file those are the record's own duplicates."""

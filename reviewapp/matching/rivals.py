@@ -19,7 +19,9 @@ _SECOND_PARTNERS = 0.08  # share of the surest records that have one, above whic
 
 
 class Rivals:
-    """The pairs (first, second), sorted by their keys, and what is known of how many records have a partner."""
+    """The pairs (first, second), and which of their records can have only one partner."""
+
+    leverage = 1.0  # how far a pair's posterior moves with its evidence
 
     def __init__(self, first: np.ndarray, second: np.ndarray, sides: Sides, link_type: LinkType) -> None:
         self._first, self._second, self._sides, self._link_type = first, second, sides, link_type

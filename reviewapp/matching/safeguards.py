@@ -9,6 +9,7 @@ from reviewapp.matching.arrays import group_max
 from reviewapp.matching.comparing.names import OTHER_PART
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
+from reviewapp.matching.features import word_features
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
@@ -65,16 +66,22 @@ def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.nd
     return flags * unidentified, (twins | parent | nothing_personal) & unidentified
 
 
-def sister_company_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
-    """The most no-label evidence, in one file, for organisations whose names each have a word of their own.
+def sibling_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
+    """The most no-label evidence, in one file, for sister companies and for titles with different numbers.
 
-    Sister companies share an office and most of a name. Between two files they lose to their true partners, but one
-    file has nothing to tell them by until there are answers. A shared phone or email tips the best guess to a link.
+    Between two files such look-alikes lose to their true partners, but one file has nothing to tell them by until
+    there are answers. A shared phone or email tips the best guess to a link.
     """
     pairs, roles = _Pairs(prepared, compared), prepared.roles
-    named = [] if prepared.sides.right else [i for i in roles.naming[:1] if i in pairs.fields(Kind.ORGANISATION)]
-    sisters = pairs.any(named, lambda outcome: outcome.loose) & ~pairs.agree(roles.identifiers)
-    return np.where(sisters, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
+    siblings = np.zeros(len(compared), bool)
+    for field in [] if prepared.sides.right else roles.naming[:1]:
+        values = prepared.values[field]
+        if values.kind in (Kind.ORGANISATION, Kind.TEXT):
+            loose = np.flatnonzero(pairs.any([field], lambda outcome: outcome.loose))
+            numbered = word_features(values, *prepared.comparisons.codes(field, compared, loose))["numbers conflict"]
+            siblings[loose] = (numbered > 0) | (values.kind is Kind.ORGANISATION)
+    siblings &= ~pairs.agree(roles.identifiers)
+    return np.where(siblings, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
 
 
 def identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:

@@ -57,7 +57,7 @@ class Shortlist:
             compared = self._search(link_type, progress.part(0, 0.9))
         progress.step("Weighing the evidence", 0.9)
         if prepared.text and not self._likeness:
-            self._likeness = Likeness(prepared.text, compared, prepared.sides)
+            self._likeness = Likeness(prepared.text, compared, prepared)
         self.pairs = self.describe(compared)
 
     def describe(self, compared: Compared) -> Described:
@@ -101,7 +101,7 @@ class Shortlist:
         if self._settings.combination != "svm":
             return fixed_combination(prepared, self._settings)
         if prepared.text and prepared.is_text:
-            self._likeness = Likeness(prepared.text, candidates, prepared.sides)
+            self._likeness = Likeness(prepared.text, candidates, prepared)
             return text_opinion(self._likeness)
         return None
 
