@@ -22,7 +22,7 @@ class Round:
 @dataclass(frozen=True, eq=False)
 class Baseline:
     round: Round
-    links: pa.Table  # left_key, right_key, left_id, right_id
+    links: pa.Table  # left_key, right_key, left_id, right_id; with one file, see `workflow.refresh_clusters`
     changed_keys: dict[str, np.ndarray]  # for each side, the records whose values changed
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from reviewapp.errors import InputError
-from reviewapp.matching.arrays import components, distinct, pairs_within
+from reviewapp.matching.arrays import components, distinct, positions
 from reviewapp.matching.evaluation import Accuracy, Ranking, accuracy
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.zones import Zone
@@ -48,7 +48,7 @@ def evaluate(workspace: Workspace, known: Data) -> Evaluation:
         links=accuracy(links, truth),
         best_guess=accuracy(pair_keys(*linking.links(workspace, best_guess=True)), truth),
         within_reach=accuracy(np.concatenate([links, scored[workspace.zones == Zone.POSSIBLE]]), truth),
-        ranking=Ranking.of(scores.weight, np.isin(scored, truth), len(truth)),
+        ranking=Ranking.of(scores.weight, positions(truth, scored) >= 0, len(truth)),
         unknown=unknown,
     )
 
@@ -68,5 +68,5 @@ def _true_pairs(workspace: Workspace, known: Data) -> tuple[np.ndarray, int]:
     left, right = left[found], right[found]
     if workspace.one_file:
         # Links are counted as every pair inside a cluster, so the truth must be too.
-        left, right = pairs_within(components(left, right, len(workspace.left)))
+        left, right = linking.cluster_pairs(components(left, right, len(workspace.left)))
     return distinct(pair_keys(left, right)), int((~found).sum())

@@ -3,16 +3,27 @@
 import numpy as np
 
 from reviewapp.matching import links as link_rules
-from reviewapp.matching.arrays import positions
+from reviewapp.matching.arrays import pairs_within, positions
 from reviewapp.matching.questions import open_pairs
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.zones import Zone
+from reviewapp.workflow.memory import LISTING_PER_PAIR, require_memory
 from reviewapp.workflow.workspace import Pair, Workspace
 
 
 def links(workspace: Workspace, best_guess: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """(left, right) record numbers; with one file, every pair inside a cluster."""
+    if workspace.one_file:
+        return cluster_pairs(cluster_labels(workspace, best_guess))
     return link_rules.links(workspace.scores, workspace.thresholds, workspace.answers, workspace.link_type, best_guess)
+
+
+def cluster_pairs(label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every pair of records with one label. They grow as the square of a cluster's size, and so may not fit."""
+    sizes = np.bincount(label)
+    pairs = int(sizes @ (sizes - 1)) // 2
+    require_memory(LISTING_PER_PAIR * pairs, f"Listing the {pairs:,} pairs inside the clusters")
+    return pairs_within(label)
 
 
 def cluster_labels(workspace: Workspace, best_guess: bool = False) -> np.ndarray:

@@ -5,6 +5,7 @@ from reviewapp.errors import InputError
 # Low estimates, so that no job that would fit is refused.
 READING_PER_FILE_BYTE = 2
 MATCHING_PER_RECORD = 350
+LISTING_PER_PAIR = 32
 _ALWAYS_FITS = 100_000_000
 
 

@@ -11,6 +11,7 @@ from reviewapp.store.refresh import Baseline, Round, read_baseline, read_round
 from reviewapp.store.sides import SideName
 from reviewapp.workflow import deciding, linking
 from reviewapp.workflow.export_linkage import weight_columns
+from reviewapp.workflow.refresh_clusters import cluster_changes
 from reviewapp.workflow.workspace import Workspace
 
 CHANGES = ("new", "lost", "changed")
@@ -63,13 +64,7 @@ def link_changes(workspace: Workspace) -> LinkChanges:
     if baseline is None:
         raise ProjectError("No source of this project has been refreshed, so no links have changed.")
     require_match(workspace)
-    before, after = baseline.links, _links(workspace)
-    lasting = linking.places(*_keys(after), *_keys(before)) >= 0
-    parts = [
-        after.filter(~lasting),
-        before.filter(linking.places(*_keys(before), *_keys(after)) < 0),
-        after.filter(lasting & _has_changed_record(workspace, baseline, after)),
-    ]
+    parts = _differences(workspace, baseline)
     links = pa.concat_tables(parts)
     change = np.repeat(np.arange(len(CHANGES)), [part.num_rows for part in parts])
     left_keys, right_keys = _keys(links)
@@ -88,6 +83,19 @@ def link_changes(workspace: Workspace) -> LinkChanges:
         "verdict": pa.array([each and each.verdict for each in standings], pa.string()),
     }
     return LinkChanges(pa.table(columns), left, right, scored)
+
+
+def _differences(workspace: Workspace, baseline: Baseline) -> list[pa.Table]:
+    """The links of each of `CHANGES`."""
+    before, after = baseline.links, _links(workspace)
+    if workspace.one_file:
+        return cluster_changes(before, after, baseline.changed_keys["left"])
+    lasting = linking.places(*_keys(after), *_keys(before)) >= 0
+    return [
+        after.filter(~lasting),
+        before.filter(linking.places(*_keys(before), *_keys(after)) < 0),
+        after.filter(lasting & _has_changed_record(workspace, baseline, after)),
+    ]
 
 
 def _causes(
@@ -116,10 +124,15 @@ def _has_changed_record(workspace: Workspace, baseline: Baseline, links: pa.Tabl
 
 
 def _links(workspace: Workspace) -> pa.Table:
-    left, right = linking.links(workspace) if workspace.scoring else (_NO_KEYS, _NO_KEYS)
-    if workspace.one_file:
-        in_order = workspace.left.keys[left] < workspace.left.keys[right]
-        left, right = np.where(in_order, left, right), np.where(in_order, right, left)
+    """With one file, the clusters' members: see `refresh_clusters`."""
+    if not workspace.one_file:
+        return _named(workspace, *(linking.links(workspace) if workspace.scoring else (_NO_KEYS, _NO_KEYS)))
+    label = linking.cluster_labels(workspace) if workspace.scoring else _NO_KEYS
+    members = np.flatnonzero(np.bincount(label)[label] > 1)
+    return _named(workspace, members, members).append_column("cluster", [label[members]]).sort_by("left_key")
+
+
+def _named(workspace: Workspace, left: np.ndarray, right: np.ndarray) -> pa.Table:
     return pa.table(
         {
             "left_key": workspace.left.keys[left],
