@@ -88,13 +88,14 @@ def linking_rows(linking):
 
 
 def zone_rows(linking):
-    yield "| Automatic links, wiki-news | Share of the mentions that have an entry, % | Right, % |\n|---|---|---|"
+    yield "| Automatic links, wiki-news | Tolerated, % | Links | Expected false | False |\n|---|---|---|---|---|"
     for title, scores in (("No labels", linking.unlabelled), ("The train split", linking.trained())):
-        scores = scores.take(linking.is_test[scores.left])
-        links = scores.take(scores.weight >= thresholds(scores.weight, Tolerance()).upper)
-        right = links.right == linking.entry[links.left]
-        share = right.sum() / (linking.is_test & (linking.entry != NIL)).sum()
-        yield f"| {title} | {100 * share:.1f} | {100 * right.mean():.1f} |"
+        for tolerated in (Tolerance().false_links, 0.02, 0.05):
+            upper = thresholds(scores.weight, Tolerance(false_links=tolerated)).upper
+            links = scores.take(linking.is_test[scores.left] & (scores.weight >= upper))
+            false = (links.right != linking.entry[links.left]).sum()
+            expected = (1 - links.probability).sum()
+            yield f"| {title} | {100 * tolerated:g} | {len(links)} | {expected:.1f} | {false} |"
 
 
 def study_rows(linking):

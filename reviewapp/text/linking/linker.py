@@ -20,12 +20,13 @@ from reviewapp.text.linking.features import Features
 from reviewapp.text.linking.name_index import NameIndex
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.ranking import Options, Ranker
+from reviewapp.text.linking.slips import discounted, slip_rates
 from reviewapp.text.linking.triage import shortlist
 from reviewapp.text.linking.weights import FEATURES, GROUPS, START, Group
 
 METHOD = "Each name's likeliest entries, and the answer that it has none, were ranked by a support vector machine."
 _LEAD = 7.0  # the log odds by which an answer on one mention carries over to the others of its chain
-_LARGEST_WEIGHT = 30.0
+_LOWEST_WEIGHT = -30.0
 
 
 class Linker:
@@ -45,14 +46,15 @@ class Linker:
         ranker = ranking.train(options, Ranker(START * used))
         mention, pair = self._spread(keys)
         entry = split_keys(keys)[1][pair]
-        chance, nil = self._chances(_carried_over(ranker.logits(options.features), options), keys, answers)
-        odds = np.log2(chance.clip(1e-30)) - np.log2((1 - chance).clip(1e-30))
+        logits = ranker.logits(options.features)
+        chance, nil = self._chances(_carried_over(logits, options), keys, answers)
+        honest = discounted(chance, slip_rates(options, logits)[pair])
         shares, prior = _by_group(ranker, options, len(keys))
         telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)
         evidence = Evidence([str(group) for group in compress(Group, telling)], shares[:, telling][pair], prior)
         return as_result(
             (mention, entry),
-            odds.clip(-_LARGEST_WEIGHT, _LARGEST_WEIGHT),
+            np.log2((honest / (1 - honest)).clip(2**_LOWEST_WEIGHT)),
             self._priorities(mention, chance, nil, answers),
             evidence,
             link_type=LinkType.MANY_TO_ONE,

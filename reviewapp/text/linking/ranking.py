@@ -1,17 +1,17 @@
-"""The paper's second phase: a ranking SVM (Joachims, 2002) over each query's candidates and NIL."""
+"""The paper's second phase: a ranking SVM over each query's candidates and NIL."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from reviewapp.matching.arrays import group_max, rank_within
-from reviewapp.matching.svm import fit_svm
 
-COST = 0.05
+COST = 1 / 6
 SHARPNESS = 3.0  # log odds for each unit of score, until answers say otherwise
 _SHARPNESSES = SHARPNESS * 2 ** np.linspace(-1.5, 1.5, 25)
 _SHARPNESS_SPREAD = 0.25  # of its logarithm, before any answer
 _FOLDS = 4
+_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,26 @@ def probabilities(logits: np.ndarray, query: np.ndarray) -> np.ndarray:
 
 
 def _fit(options: Options, start: np.ndarray) -> np.ndarray:
-    """The right option must lead each wrong one by the margin. After a bare "no", the best one left stands for it."""
+    """The right option must lead the best wrong one by the margin. After a bare "no", the best one left stands for it.
+
+    Only the first place counts, so a query has one hinge (Crammer and Singer, 2001) and not one for each rival.
+    Its maximum is softened into a log-sum-exp, which is the softmax-margin loss of Gimpel and Smith (2010).
+    """
     if not len(options.query):
         return start
-    wrong = options.wrong
-    first = np.flatnonzero(rank_within(options.query, np.where(wrong, -np.inf, options.features @ start)) == 0)
-    right = first[np.argsort(options.query[first])]
-    differences = options.features[right[options.query[wrong]]] - options.features[wrong]
-    ones = np.ones(len(differences))
-    return fit_svm(differences, ones, COST * ones, start)
+    from scipy.optimize import minimize
+
+    right = rank_within(options.query, np.where(options.wrong, -np.inf, options.features @ start)) == 0
+    kept = right | options.wrong
+    features, query, right = options.features[kept].astype(np.float64), options.query[kept], right[kept]
+
+    def loss_and_gradient(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+        chance = probabilities(SHARPNESS * (features @ coefficients + ~right), query)
+        hinges, slope = -np.log(chance[right].clip(1e-300)).sum() / SHARPNESS, (chance - right) @ features
+        shift = coefficients - start
+        return shift @ shift / 2 + COST * hinges, shift + COST * slope
+
+    return minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=_TOLERANCE).x
 
 
 def _sharpness(options: Options, scores: np.ndarray, start: float) -> float:

@@ -9,7 +9,10 @@ from reviewapp.text.linking.entries import Entries
 from reviewapp.text.linking.linker import Linker
 from reviewapp.text.linking.phrases import phrase_counts
 from reviewapp.text.linking.queries import Queries
+from reviewapp.text.linking.ranking import Options
 from reviewapp.text.linking.roles import find_roles
+from reviewapp.text.linking.slips import slip_rates
+from reviewapp.text.linking.weights import FEATURES
 from reviewapp.text.mentions import Document, Mention
 
 
@@ -99,6 +102,25 @@ def test_answers_teach_what_holds_for_other_names():
     taught = np.arange(25)
     after = chances(made.score(Answers(taught, taught + 30, np.full(25, Verdict.MATCH, np.int8))).scores, 29)
     assert before[29] > before[59] and after[59] > after[29]
+
+
+def test_only_a_very_name_of_several_words_is_ever_sure():
+    facts = {"town": ["Leeds", "Leeds"], "description": ["Steel mill in Leeds"] * 2, "popularity": ["900"] * 2}
+    made = linker(
+        ["Corvan", "Dunmore Works"], after=", a steel mill in Leeds.", name=["Corvan", "Dunmore Works"], **facts
+    )
+    scores = made.score(Answers()).scores
+    assert 0.9 < chances(scores, 0)[0] <= 0.96 and chances(scores, 1)[1] > 0.99
+
+
+def test_sure_links_that_prove_wrong_make_the_others_less_sure():
+    features = np.zeros((100, len(FEATURES)), np.float32)
+    features[1::2, FEATURES.index("nil")] = 1
+    query, logits, is_entry = np.arange(100) // 2, np.tile([9.0, 0.0], 50), np.arange(100) % 2 == 0
+    nobody = np.zeros(100, bool)
+    answered = [(is_entry, nobody), (nobody, nobody), (nobody, is_entry)]
+    confirmed, unanswered, refused = (slip_rates(Options(features, query, *each), logits)[0] for each in answered)
+    assert confirmed < unanswered < refused
 
 
 def test_a_refusal_passes_the_chance_on_and_unsure_teaches_nothing():

@@ -1,0 +1,31 @@
+"""How often a link that looks certain is wrong all the same, for a reason that no feature sees.
+
+"Italy" may mean its football team, and "Cambridge" one that the table lacks. More evidence for the usual meaning does
+not make that rarer, so a softmax alone is too sure. An entry's very name, of several words, seldom slips.
+"""
+
+import numpy as np
+
+from reviewapp.text.linking.ranking import Options, probabilities
+from reviewapp.text.linking.weights import FEATURES
+
+_RATES = np.array([0.04, 0.002])  # before any answer: for other names, and for very names
+_WORTH = 200  # answers that those rates count as
+_SURE = 0.95
+_LIMITS = (0.001, 0.3)  # above a third, `discounted` would change the order of the pairs
+
+
+def slip_rates(options: Options, logits: np.ndarray) -> np.ndarray:
+    """(options,): among sure links of its kind, the share that answers find wrong beyond what was expected."""
+    very_name, several_words, is_nil = (
+        options.features[:, FEATURES.index(name)] > 0 for name in ("same name", "same long name", "nil")
+    )
+    kind, chance, wrong = (very_name & several_words).astype(int), probabilities(logits, options.query), options.wrong
+    judged = (chance > _SURE) & ~is_nil & (wrong | options.confirmed)
+    surprises, answers = (np.bincount(kind, each * judged, len(_RATES)) for each in (wrong - (1 - chance), 1))
+    return ((surprises + _WORTH * _RATES) / (answers + _WORTH)).clip(*_LIMITS)[kind]
+
+
+def discounted(chance: np.ndarray, rate: np.ndarray) -> np.ndarray:
+    """Certainty becomes 1 - `rate`. Even odds and less stay as they are, and so does the best guess."""
+    return chance * (1 - rate * (2 * chance - 1).clip(0))
