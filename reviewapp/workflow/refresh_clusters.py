@@ -26,7 +26,7 @@ def _compare(own: pa.Table, other: pa.Table, changed_keys: np.ndarray) -> tuple[
     elsewhere = place.copy()  # a record that has no duplicate there is a cluster of its own
     elsewhere[at >= 0] = own.num_rows + np.asarray(other["cluster"])[at[at >= 0]]
     part, is_changed = pair_keys(cluster, elsewhere), np.isin(keys, changed_keys)
-    # In this order a cluster is a run of parts, each of which is together in `other` and starts with its changed records.
+    # A part is those of a cluster that are together in `other`. Its changed records come first.
     order = np.lexsort((~is_changed, part))
     cluster_end, part_end = _run_ends(cluster[order]), _run_ends(part[order])
     return (
