@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -61,7 +62,7 @@ class Project:
         """Read files or DataFrames into a new project; without `right`, to deduplicate `left`. Never overwrites."""
         ids, reading = _for_both(id_column, "id_column"), _for_both(options, "options")
         right_source = None if right is None else Source(right, ids[1], reading[1], repeated_ids)
-        return cls(creating.create(path, Source(left, ids[0], reading[0], repeated_ids), right_source, progress))
+        return cls(creating.create(_file(path), Source(left, ids[0], reading[0], repeated_ids), right_source, progress))
 
     @classmethod
     def from_documents(
@@ -88,16 +89,21 @@ class Project:
         ids: Any = _for_both(id_column, "id_column") if isinstance(id_column, tuple | list) else alone
         source = DocumentSource(documents, text_column, ids[0], mentions, str(tagger), roles or {})
         return cls(
-            create(path, source, None if table is None else Source(table, ids[1], DETECT, repeated_ids), progress)
+            create(
+                _file(path), source, None if table is None else Source(table, ids[1], DETECT, repeated_ids), progress
+            )
         )
 
     @classmethod
     def open(cls, path: FilePath, *, reviewer: str | None = None) -> Self:
         """Never creates. Answers are given in the name of `reviewer`, by default the login name."""
-        return cls(Workspace.open(path, reviewer))
+        return cls(Workspace.open(_file(path), reviewer))
 
     def close(self) -> None:
         self._workspace.close()
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.path)!r})"
 
     def __enter__(self) -> Self:
         return self
@@ -192,7 +198,7 @@ class Project:
         self, path: FilePath, kind: str = "linked", *, progress: Progress = SILENT, **choices: Any
     ) -> ExportSummary:
         """Write a table, in the format that the suffix names. `choices` are the fields of `ExportOptions`."""
-        return export(self.workspace, path, ExportOptions(ExportKind.parse(kind), **choices), progress)
+        return export(self.workspace, _file(path), ExportOptions(ExportKind.parse(kind), **choices), progress)
 
     def preview_refresh(self, data: Data, side: SideName | None = None, **choices: Any) -> RefreshPreview:
         """What `refresh` would do. `choices` are the fields of `RefreshRequest`, such as `add=True`."""
@@ -311,6 +317,12 @@ class Project:
 
     def load_settings(self, path: FilePath) -> None:
         settings.use_setup(self.workspace, settings.read_setup(path))
+
+
+def _file(path: FilePath) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"The first argument must be a file's path, not a {type(path).__name__}.")
+    return Path(path)
 
 
 def _for_both(value: T | tuple[T, T], name: str) -> tuple[T, T]:

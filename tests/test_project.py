@@ -313,3 +313,13 @@ def test_a_very_frequent_birth_date_is_real_only_if_it_is_one_persons(path, samp
     with Project.create(path, people.drop(columns="id")) as project:
         project.match()
         assert {each.name: each.agreement for each in project.explain(1, 2).fields}["birth_date"] == agreement
+
+
+def test_forgetting_the_projects_path_is_explained(sample):
+    with pytest.raises(InputError, match="must be a file's path, not a DataFrame"):
+        Project.create(sample.left.to_pandas(), sample.right.to_pandas())
+
+
+def test_a_missing_note_from_a_frame_is_blank(project):
+    project.label(*project.links().iloc[0], "match", note=pd.NA)
+    assert list(project.labels().note) == [""]

@@ -58,7 +58,7 @@ class Side:
     def number_of(self, record_id: object) -> int:
         number = pc.index(self.ids, str(record_id).encode(errors="replace").decode()).as_py()
         if number < 0:
-            raise InputError(f"{self.name} has no record with the id {str(record_id)!r}.")
+            raise InputError(f"There is no record with the id {str(record_id)!r} in {self.name}.")
         return number
 
     def numbers_of_ids(self, ids: pa.Array | pa.ChunkedArray) -> np.ndarray:

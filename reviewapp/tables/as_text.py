@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from math import isnan
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import types
@@ -17,7 +18,11 @@ def cell_text(value: object) -> str:
             return value
         case None:
             return ""
-        case bool():
+        case np.datetime64():
+            return cell_text(value.astype("datetime64[us]").item())
+        case np.floating():
+            return "" if isnan(value) else _positional(str(value))
+        case bool() | np.bool_():
             return "TRUE" if value else "FALSE"
         case float():
             return "" if isnan(value) else _positional(repr(float(value)))
@@ -28,10 +33,17 @@ def cell_text(value: object) -> str:
         case Decimal():
             return format(value, "f")
         case bytes():
-            return value.hex()
+            return _bytes_text(value)
         case list() | dict():
             return json.dumps(value, ensure_ascii=False, default=cell_text)
-    return str(value)
+    text = str(value)
+    return "" if text == "<NA>" else text  # pandas' missing value, told without importing pandas
+
+
+def _bytes_text(value: bytes) -> str:
+    """pandas gives a SAS file's text as bytes, and some Parquet and SQLite writers store it so."""
+    text = value.decode(errors="surrogateescape")
+    return text if text.isprintable() else value.hex()
 
 
 def _positional(number: str) -> str:

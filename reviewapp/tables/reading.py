@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -128,8 +129,8 @@ def _stack(tables: dict[str, Table]) -> Table:
 
 def from_frame(frame: "pd.DataFrame") -> Table:
     """A DataFrame's values as text. A named index becomes a column."""
-    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
-        frame = frame.reset_index(named)
+    if named := [level for level, name in enumerate(frame.index.names) if name is not None and name not in frame]:
+        frame = frame.reset_index(named, allow_duplicates=True)
     names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     try:
         check_shape(*frame.shape)
@@ -137,10 +138,13 @@ def from_frame(frame: "pd.DataFrame") -> Table:
         return _checked(Table(data, Detected(Format.FRAME)))
     except InputError as error:
         raise InputError(f"Cannot read the DataFrame. {error}") from None
+    except UnicodeEncodeError:
+        raise InputError("Cannot read the DataFrame. It holds a broken character.") from None
 
 
 def _series_text(series: "pd.Series") -> pa.ChunkedArray | pa.Array:
     if series.dtype.kind in "biufM" or series.dtype == "str":
-        return column_text(pa.array(series, from_pandas=True))
+        with suppress(pa.ArrowTypeError, pa.ArrowNotImplementedError):  # sparse, big-endian or very long numbers
+            return column_text(pa.array(series, from_pandas=True))
     # Arrow would coerce or refuse a column of mixed objects.
     return cells_text(series.astype(object).where(series.notna(), None).tolist())

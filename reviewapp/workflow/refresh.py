@@ -70,7 +70,7 @@ def refresh(
     if isinstance(accept, RefreshPreview) and accept != plan.preview:
         raise RefreshWarningError("The file or the project has changed since the preview. Nothing was changed.")
     if plan.preview.warnings and not accept:
-        raise RefreshWarningError(f"{' '.join(plan.preview.warnings)} Nothing was changed: accept this to go on.")
+        raise RefreshWarningError(f"{' '.join(plan.preview.warnings)} Nothing was changed. To go on, pass accept=True.")
     return apply_plan(workspace, plan, progress.part(0.2, 1))
 
 

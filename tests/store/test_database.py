@@ -199,7 +199,7 @@ def test_damaged_scores_are_made_again_by_retraining(matched_path, damage):
         project.label(*project.links().iloc[0], "nonmatch")
         project.workspace.database.execute(damage)
     with Project.open(matched_path) as project:
-        with pytest.raises(ProjectError, match="damaged. Retrain"):
+        with pytest.raises(ProjectError, match="Retrain to make"):
             project.pairs()
         project.retrain()
         assert len(project.links()) > 100

@@ -160,6 +160,10 @@ def test_coded_values_are_read_as_their_labels(tmp_path):
         (["None", 5.0, pd.NA, date(1980, 4, 3), Decimal("1.50")], ["None", "5", "", "1980-04-03", "1.50"]),
         ([True, False], ["TRUE", "FALSE"]),
         ([None, None], ["", ""]),
+        (pd.arrays.SparseArray([1, 0]), ["1", "0"]),
+        (np.array([1, 2], ">i4"), ["1", "2"]),
+        (["José".encode(), b"\x00\xff"], ["José", "00ff"]),
+        ([np.float32(2), np.bool_(True), np.datetime64("2020-01-02T00:00")], ["2", "TRUE", "2020-01-02"]),
     ],
 )
 def test_a_frame_gives_the_values_as_typed(values, expected):
@@ -169,6 +173,11 @@ def test_a_frame_gives_the_values_as_typed(values, expected):
 def test_a_frame_gets_unique_text_headers_and_keeps_a_named_index():
     frame = pd.DataFrame([["a", "b", "c"]], columns=[0, "name", "name"], index=pd.Index(["r1"], name="id"))
     assert from_frame(frame).data.column_names == ["id", "0", "name", "name (2)"]
+
+
+def test_a_frame_with_a_broken_character_is_refused():
+    with pytest.raises(InputError, match="broken character"):
+        from_frame(pd.DataFrame({"name": pd.Series(["Jos\udce9"], dtype=object)}))
 
 
 def test_stacked_files_are_lined_up_by_name_and_say_where_each_row_is_from(tmp_path):
