@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reviewapp.cli.startup import collect_garbage_seldom, keep_pandas_from_arrow
+from reviewapp.cli.startup import collect_garbage_seldom, keep_pandas_from_arrow, keep_pandas_from_sqlite_utils
 from reviewapp.cli.terminal import print_in_utf8, say
 from reviewapp.errors import ReviewAppError
 
@@ -81,6 +81,7 @@ def main() -> None:
     multiprocessing.freeze_support()
     collect_garbage_seldom()
     keep_pandas_from_arrow()
+    keep_pandas_from_sqlite_utils()
     print_in_utf8()
     try:
         build_app(_COMMANDS.keys() & sys.argv[1:2] or _COMMANDS)(prog_name="reviewapp")

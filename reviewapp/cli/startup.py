@@ -18,6 +18,14 @@ class _NoPandas:
             raise ModuleNotFoundError(name)
 
 
+class _NoPandasForSqliteUtils:
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> None:
+        is_loading = "sqlite_utils" in sys.modules and not hasattr(sys.modules["sqlite_utils"], "Database")
+        if is_loading:
+            _NoPandas.find_spec(name, path, target)
+
+
 def collect_garbage_seldom() -> None:
     """Modules and decisions are many objects and no garbage. Searching them is a tenth of a small job's time."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -34,3 +42,8 @@ def keep_pandas_from_arrow() -> None:
         pa.array([0])
     finally:
         sys.meta_path.remove(_NoPandas)
+
+
+def keep_pandas_from_sqlite_utils() -> None:
+    """It too tries pandas as it loads, for column types that it is never given here."""
+    sys.meta_path.insert(0, _NoPandasForSqliteUtils)
