@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA, JaroWinkler, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from reviewapp.matching.arrays import chunks, scramble
-from reviewapp.similarity.tokens import string_bytes
+from reviewapp.tables.strings import string_bytes
 
 _BATCH = 30_000  # rapidfuzz holds the GIL while it prepares a batch
 

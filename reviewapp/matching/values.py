@@ -140,7 +140,7 @@ def _whole_cells(table: pa.Table, names: Sequence[str]) -> pa.Array:
 
 def _cells(table: pa.Table, columns: Columns, kind: Kind) -> list[tuple[np.ndarray, pa.Array]]:
     """(row numbers, values) of the main columns and then of each alias column."""
-    found = []
+    found: list[tuple[np.ndarray, pa.Array]] = []
     for names in (columns.names, *((name,) for name in columns.aliases)):
         rows, cells = np.arange(len(table)), _whole_cells(table, names)
         if columns.separator:

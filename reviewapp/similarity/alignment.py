@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from reviewapp.similarity.batches import Compare
-from reviewapp.similarity.tokens import string_bytes
+from reviewapp.tables.strings import string_bytes
 
 # The characters that Monge and Elkan count as nearly the same.
 ALIKE = ("dt", "gj", "lr", "mn", "bpv", "aeiou", ",.")

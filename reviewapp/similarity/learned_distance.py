@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from reviewapp.similarity.common_edits import CommonEdits
 from reviewapp.similarity.edit_model import PRIOR, SYMBOLS, EditModel, estimate, symbols_of
 from reviewapp.similarity.pair_hmm import Pairs, Steps, add_expected_counts, likelihoods
-from reviewapp.similarity.tokens import string_bytes
+from reviewapp.tables.strings import string_bytes
 
 # Each character's odds are scaled by the fourth root of its frequency. Under these two limits, every pair that is
 # likelier than chance then has a scaled likelihood between 1e-295 and 1e295.

@@ -11,7 +11,8 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from reviewapp.similarity.batches import Compare, in_chunks
-from reviewapp.similarity.tokens import ngram_counts, ranges, row_dots, string_bytes
+from reviewapp.similarity.tokens import ngram_counts, ranges, row_dots
+from reviewapp.tables.strings import string_bytes
 
 
 def dice(counts: csr_array, right_counts: csr_array | None = None) -> Compare:

@@ -12,17 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
+from reviewapp.tables.strings import string_bytes
+
 _CHUNK_ENTRIES = 1_000_000
-
-
-def string_bytes(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """All the strings' bytes end to end (uint8), and the (strings + 1,) int64 offsets at which each starts."""
-    if not len(values):
-        return np.empty(0, np.uint8), np.zeros(1, np.int64)
-    values = values.cast(pa.large_string())
-    _, offset_buffer, data = values.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[values.offset : values.offset + len(values) + 1]
-    return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
 def word_counts(values: pa.Array) -> tuple[csr_array, pa.Array]:

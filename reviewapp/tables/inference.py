@@ -12,7 +12,7 @@ from reviewapp.tables.cleaning import clean
 from reviewapp.tables.dates import parse_dates
 from reviewapp.tables.headers import Meaning
 from reviewapp.tables.kinds import Kind
-from reviewapp.tables.strings import Words, among, lengths, matches, raw_bytes
+from reviewapp.tables.strings import Words, among, lengths, matches, string_bytes
 
 _CODE_HEADERS = {"id", "phone", "fax", "postcode", "house", "email", "website", "row"}
 _TEXT_HEADERS = {"title", "text", "authors", "city", "region", "country", "occupation"}
@@ -32,7 +32,7 @@ class _Values:
 
     @cached_property
     def digit_share(self) -> float:
-        characters, _ = raw_bytes(self.words.text)
+        characters, _ = string_bytes(self.words.text)
         return float(np.mean(characters <= ord("9"))) if len(characters) else 0.0
 
     @cached_property

@@ -11,7 +11,7 @@ from reviewapp.tables.amounts import parse_amounts
 from reviewapp.tables.cleaning import clean
 from reviewapp.tables.dates import parse_dates
 from reviewapp.tables.kinds import Kind
-from reviewapp.tables.strings import Words, lengths, raw_bytes
+from reviewapp.tables.strings import Words, lengths, string_bytes
 
 _BINS = 1 << 15
 
@@ -52,7 +52,7 @@ def _roots(bins: np.ndarray, size: int, weights: np.ndarray | None = None) -> np
 
 
 def _shape(text: pa.Array) -> np.ndarray:
-    data, offsets = raw_bytes(text)
+    data, offsets = string_bytes(text)
     digits = np.diff(np.append(0, np.cumsum((data >= ord("0")) & (data <= ord("9"))))[offsets])
     sizes = lengths(text)
     digit_class = np.ceil(3 * digits / np.maximum(sizes, 1)).astype(int)
@@ -60,7 +60,7 @@ def _shape(text: pa.Array) -> np.ndarray:
 
 
 def _grams(text: pa.Array) -> np.ndarray:
-    data, _ = raw_bytes(pc.binary_join_element_wise("", text, "", " "))
+    data, _ = string_bytes(pc.binary_join_element_wise("", text, "", " "))
     codes = np.where(data >= ord("a"), data - 86, np.where(data >= ord("0"), data - 47, 0)).astype(int)
     pairs = codes[:-1] * 37 + codes[1:]
     return _roots(pairs[pairs > 0], 37 * 37)

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from reviewapp.tables.strings import flat, raw_bytes
+from reviewapp.tables.strings import flat, string_bytes
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing
 
@@ -23,7 +23,7 @@ def sample_rows(table: pa.Table, size: int) -> pa.Table:
 
 def _hashes(values: pa.Array) -> np.ndarray:
     """A hash of each value's length and last eight bytes, which tells enough rows apart to sample them."""
-    data, offsets = raw_bytes(values)
+    data, offsets = string_bytes(values)
     padded = np.concatenate([np.zeros(8, np.uint8), data])
     windows = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))
     sizes = np.diff(offsets).astype(np.uint64)

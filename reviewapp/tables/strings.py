@@ -44,24 +44,25 @@ def look_up(values: pa.Array, table: Mapping[str, str]) -> pa.Array:
     return pc.coalesce(pa.array(list(table.values()), pa.string()).take(index), values)
 
 
-def raw_bytes(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """The UTF-8 bytes of all the values, and the (values + 1,) offsets that divide them."""
+def string_bytes(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """All the values' UTF-8 bytes end to end, and the (values + 1,) int64 offsets that divide them."""
     if not len(values):
-        return np.empty(0, np.uint8), np.zeros(1, np.int32)
+        return np.empty(0, np.uint8), np.zeros(1, np.int64)
+    values = values.cast(pa.large_string())
     _, offsets, data = values.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(values) + 1, 4 * values.offset)
+    bounds = np.frombuffer(offsets, np.int64, len(values) + 1, 8 * values.offset)
     return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
 def translate(values: pa.Array, table: bytes) -> pa.Array:
     """`bytes.translate` on ASCII values. The bytes that `table` maps to zero are deleted."""
-    data, offsets = raw_bytes(values)
+    data, offsets = string_bytes(values)
     translated = data.tobytes().translate(table)
     if b"\0" in translated:
         deleted = np.flatnonzero(np.frombuffer(translated, np.uint8) == 0)
-        offsets = offsets - np.searchsorted(deleted, offsets).astype(np.int32)
+        offsets = offsets - np.searchsorted(deleted, offsets)
         translated = translated.replace(b"\0", b"")
-    return pa.StringArray.from_buffers(len(values), pa.py_buffer(offsets), pa.py_buffer(translated))
+    return pa.StringArray.from_buffers(len(values), pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(translated))
 
 
 @dataclass(frozen=True)

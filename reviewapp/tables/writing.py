@@ -46,7 +46,7 @@ def escape_formulas(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.Chunked
     if not (pa.types.is_string(values.type) or pa.types.is_large_string(values.type)):
         return values
     values = strings.flat(values)
-    data, offsets = strings.raw_bytes(values)
+    data, offsets = strings.string_bytes(values)
     if not len(data) or not _MAY_START_FORMULA[data.take(offsets[:-1], mode="clip")].any():
         return values
     runs = pc.and_not(pc.match_substring_regex(values, _FORMULA), pc.match_substring_regex(values, _HARMLESS))
