@@ -211,7 +211,7 @@ def test_cancelling_at_any_step_of_creation_leaves_nothing(path):
 
 
 def test_a_job_too_large_for_the_memory_is_refused_before_it_starts(project, monkeypatch):
-    monkeypatch.setattr(scoring, "MATCHING_PER_RECORD", 10**7)
+    monkeypatch.setattr(scoring, "matching_memory", lambda *tables: 6 * 10**9)
     monkeypatch.setattr(memory, "available_memory", lambda: 10**9)
     with pytest.raises(InputError, match=r"600 records needs at least 6\.0 GB of memory, and 1\.0 GB is free"):
         project.retrain()

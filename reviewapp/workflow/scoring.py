@@ -17,7 +17,7 @@ from reviewapp.store.runs import Run, read_runs, write_run
 from reviewapp.workflow import deciding
 from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.ledger import Ledger
-from reviewapp.workflow.memory import MATCHING_PER_RECORD, require_memory
+from reviewapp.workflow.memory import matching_memory, require_memory
 from reviewapp.workflow.models import compare_runs
 from reviewapp.workflow.refresh_questions import ask_again
 from reviewapp.workflow.settings import settled_fields, start_model, use_setup
@@ -126,8 +126,8 @@ def _build_engine(workspace: Workspace, setup: Setup) -> Engine:
     from reviewapp.matching.matcher import Matcher
 
     left, right = workspace.left.records, None if workspace.one_file else workspace.right.records
-    records = len(left) + len(right or ())
-    require_memory(MATCHING_PER_RECORD * records, f"Matching {records:,} records")
+    sides = [left] if right is None else [left, right]
+    require_memory(matching_memory(*(side.table for side in sides)), f"Matching {sum(map(len, sides)):,} records")
     settings = replace(setup.settings, fields=settled_fields(workspace, setup.settings))
     return Matcher(left, right, settings, start=setup.model, given=_given_pairs(workspace))
 
