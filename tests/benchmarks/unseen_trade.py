@@ -113,10 +113,10 @@ def invoices(chance):
     return overlapping(entities, invoice, payment, chance, shared=0.7)
 
 
-def products(chance):
+def products(chance, ranges=900):
     """Two shops' titles for goods that come in near-identical variants."""
-    brands, entities = [coined_word(chance) for _ in range(40)], []
-    for _ in range(900):
+    brands, entities = [coined_word(chance) for _ in range(ranges * 2 // 45)], []
+    for _ in range(ranges):
         brand, good, price = chance.choice(brands), chance.choice(list(GOODS)), chance.uniform(20, 300)
         series = "".join(chance.choices(string.ascii_uppercase, k=2)) + f"-{chance.randint(10, 99)}"
         variants = [(step, size, colour) for step, size in enumerate(GOODS[good]) for colour in COLOURS]
