@@ -27,6 +27,7 @@ from reviewapp.text.linking.weights import FEATURES, GROUPS, START, Group
 METHOD = "Each name's likeliest entries, and the answer that it has none, were ranked by a support vector machine."
 _LEAD = 7.0  # the log odds by which an answer on one mention carries over to the others of its chain
 _LOWEST_WEIGHT = -30.0
+_CONFIRMED = 0.96  # the probability that an answer gives a pair of which the ranker is less sure
 
 
 class Linker:
@@ -48,7 +49,8 @@ class Linker:
         entry = split_keys(keys)[1][pair]
         logits = ranker.logits(options.features)
         chance, nil = self._chances(_carried_over(logits, options), keys, answers)
-        honest = discounted(chance, slip_rates(options, logits)[pair])
+        ceiling = _ceiling(pair_keys(mention, entry), ranking.probabilities(logits, options.query)[pair], answers)
+        honest = discounted(np.minimum(chance, ceiling), slip_rates(options, logits)[pair])
         shares, prior = _by_group(ranker, options, len(keys))
         telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)
         evidence = Evidence([str(group) for group in compress(Group, telling)], shares[:, telling][pair], prior)
@@ -160,6 +162,12 @@ def _carried_over(logits: np.ndarray, options: Options) -> np.ndarray:
     wrong, groups = options.wrong, options.query.max(initial=-1) + 1
     best_left = group_max(options.query[~wrong], logits[~wrong], groups)[options.query]
     return np.where(wrong, np.minimum(logits, best_left) - _LEAD, logits)
+
+
+def _ceiling(keys: np.ndarray, unaided: np.ndarray, answers: Answers) -> np.ndarray:
+    """Thresholds average over all the links, so confirmed pairs, if certain, would let doubtful ones in with them."""
+    confirmed = np.isin(keys, pair_keys(answers.left, answers.right)[answers.verdict == Verdict.MATCH])
+    return np.where(confirmed, unaided.clip(_CONFIRMED), 1)
 
 
 def _by_group(ranker: Ranker, options: Options, pairs: int) -> tuple[np.ndarray, float]:

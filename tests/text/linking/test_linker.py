@@ -123,6 +123,11 @@ def test_sure_links_that_prove_wrong_make_the_others_less_sure():
     assert confirmed < unanswered < refused
 
 
+def test_a_confirmed_link_leaves_the_threshold_no_slack_for_others():
+    answers = Answers(np.array([0]), np.array([1]), np.int8([Verdict.MATCH]))
+    assert 0.9 < chances(linker(["Acme Works"], name=["Acme Works"] * 2).score(answers).scores)[1] < 0.97
+
+
 def test_a_refusal_passes_the_chance_on_and_unsure_teaches_nothing():
     made = linker(["Acme Works"], name=["Acme Works"] * 2)
     before = chances(made.score(Answers()).scores)
