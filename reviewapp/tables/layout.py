@@ -68,6 +68,12 @@ def unique_names(header: Iterable[str], ignore_case: bool = False) -> list[str]:
     return list(names.values())
 
 
+def table_of(columns: Iterable[tuple[str, pa.Array | pa.ChunkedArray]]) -> pa.Table:
+    """Of two columns with one name, such as one of ours and one of a user's, the later gets a number."""
+    names, arrays = zip(*columns, strict=True)
+    return pa.Table.from_arrays(arrays, unique_names(names))
+
+
 def from_grid(header: Row, body: Sequence[pa.ChunkedArray | pa.Array], tidy: bool) -> tuple[pa.Table, tuple[str, ...]]:
     """The table in the columns under a header (which may be empty), and notes on what was left out.
 

@@ -77,7 +77,7 @@ def _find(workspace: Workspace, record_id: str, wanted: SideName | None) -> _Tar
     # A key that is still here under another id is another record's.
     keys = {key for key in earlier if side.numbers_of_keys(key) < 0} | set(side.keys[numbers].tolist())
     if not keys and not stretch:
-        raise InputError(f"{side.name} has no record with the id {record_id!r}, and its history has none.")
+        raise InputError(f"There is no record with the id {record_id!r} in {side.name}, nor in its history.")
     if len(numbers) == len(side):
         what = "holds the only names" if stretch else "is the only record"
         raise InputError(f"That {what} of {side.name}. Delete the project instead.")

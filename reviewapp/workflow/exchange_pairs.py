@@ -13,6 +13,7 @@ from reviewapp.tables.as_text import table_text
 from reviewapp.tables.reading import from_frame, read_table
 from reviewapp.tables.writing import escape_formulas
 from reviewapp.workflow.creating import Data
+from reviewapp.workflow.identifying import named_column
 from reviewapp.workflow.workspace import Workspace
 
 SPLINK_DATASETS = ("source_dataset_l", "source_dataset_r")
@@ -70,13 +71,11 @@ def read_pairs(data: Data) -> tuple[pa.Table, str]:
 
 def find_column(table: pa.Table, name: str, wanted: str | None, usual: tuple[str, ...], others: list[str]) -> str:
     """The `wanted` column; failing that a `usual` one, or the only one of `others`."""
-    columns = {column.casefold(): column for column in table.column_names}
-    for each in usual if wanted is None else [wanted.casefold()]:
-        if each in columns:
-            return columns[each]
-    if wanted is None and len(others) == 1:
-        return others[0]
-    raise InputError(f"{name} has no column “{wanted or usual[0]}”. Choose from: {', '.join(table.column_names)}.")
+    if wanted is not None:
+        return named_column(table, name, wanted)
+    present = {column.casefold() for column in table.column_names}
+    found = next((each for each in usual if each in present), others[0] if len(others) == 1 else usual[0])
+    return named_column(table, name, found)
 
 
 def id_columns(workspace: Workspace, table: pa.Table, name: str, columns: PairColumns) -> tuple[str, str]:
@@ -90,8 +89,8 @@ def id_columns(workspace: Workspace, table: pa.Table, name: str, columns: PairCo
         raise InputError(f"{name} needs three columns: two ids, and a score or a verdict.")
     first, second = next((pair for pair in known if set(pair) <= set(present)), present[:2])
     return (
-        find_column(table, name, columns.left_id or first, (), []),
-        find_column(table, name, columns.right_id or second, (), []),
+        named_column(table, name, columns.left_id or first),
+        named_column(table, name, columns.right_id or second),
     )
 
 

@@ -14,12 +14,12 @@ from reviewapp.matching.settings import Field
 from reviewapp.tables import strings
 from reviewapp.tables.dates import date_order, parse_dates
 from reviewapp.tables.holders import is_one_entity
-from reviewapp.tables.layout import unique_names
+from reviewapp.tables.layout import table_of, unique_names
 from reviewapp.tables.lazy import LazyTable, RowPicker
 from reviewapp.tables.placeholders import find_placeholders
 from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportOptions, MergeRule
-from reviewapp.workflow.export_records import rows_of, table_of
+from reviewapp.workflow.export_records import rows_of
 from reviewapp.workflow.workspace import Workspace
 
 _ID_SEPARATOR = "; "

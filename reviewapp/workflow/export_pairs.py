@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 
 from reviewapp.matching.zones import Zone
+from reviewapp.tables.layout import table_of
 from reviewapp.tables.lazy import LazyTable, nullable
 from reviewapp.workflow import linking
 from reviewapp.workflow.export_linkage import Linkage, weight_columns
 from reviewapp.workflow.export_options import ExportOptions
-from reviewapp.workflow.export_records import table_of
 
 
 def scored_pairs(linkage: Linkage, options: ExportOptions) -> LazyTable:

@@ -1,18 +1,14 @@
 """The exports whose rows are records: the linked table, the crosswalk, unmatched records, and entity ids."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pyarrow as pa
 
 from reviewapp.matching.arrays import ranges
 from reviewapp.store.sides import Side
-from reviewapp.tables.layout import unique_names
+from reviewapp.tables.layout import table_of
 from reviewapp.tables.lazy import LazyTable, RowPicker, nullable
 from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportKind, ExportOptions, Rows, Sides
-
-Columns = Iterable[tuple[str, pa.Array | pa.ChunkedArray]]
 
 
 def linked_table(linkage: Linkage, options: ExportOptions) -> LazyTable:
@@ -42,12 +38,6 @@ def rows_of(side: Side, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     by_record = np.append(np.argsort(side.owner, kind="stable"), -1)
     rows = by_record[ranges((np.cumsum(sizes) - sizes)[records], sizes[records])]
     return rows, np.repeat(np.arange(len(records)), sizes[records])
-
-
-def table_of(columns: Columns) -> pa.Table:
-    """A source's column that is named like one of ours gets a number."""
-    names, arrays = zip(*columns, strict=True)
-    return pa.Table.from_arrays(arrays, unique_names(names))
 
 
 def _side_by_side(linkage: Linkage, wanted: Rows, with_values: bool) -> LazyTable:

@@ -25,7 +25,7 @@ def make_side(table: pa.Table, name: str, id_column: str | None, repeated_ids: R
         raise InputError(f'Repeated ids can be met with "refuse", "merge" or "number", not {repeated_ids!r}.')
     if id_column is None:
         return _side(table, name, None, _row_numbers(table))
-    id_column = _find_column(table, name, id_column)
+    id_column = named_column(table, name, id_column)
     ids = table[id_column].combine_chunks()
     blank = np.asarray(pc.equal(pc.utf8_trim_whitespace(ids), ""))
     if not blank.any() and len(pc.unique(ids)) == len(ids):
@@ -48,7 +48,8 @@ def _row_numbers(table: pa.Table) -> pa.Array:
     return pa.array(np.arange(1, table.num_rows + 1)).cast(pa.string())
 
 
-def _find_column(table: pa.Table, name: str, wanted: str) -> str:
+def named_column(table: pa.Table, name: str, wanted: str) -> str:
+    """The column that a user means by `wanted`, in whatever case. `name` is the table's, for the message."""
     if wanted in table.column_names:
         return wanted
     alike = [column for column in table.column_names if column.casefold() == str(wanted).strip().casefold()]

@@ -8,7 +8,7 @@ import pyarrow as pa
 from reviewapp.errors import InputError
 from reviewapp.matching.results import probability
 from reviewapp.store.sides import SideName
-from reviewapp.tables.layout import unique_names
+from reviewapp.tables.layout import table_of
 from reviewapp.workflow import linking, queue
 from reviewapp.workflow.clusters import Clusters
 from reviewapp.workflow.conflicts import standing_conflicts
@@ -32,7 +32,7 @@ def pairs_table(workspace: Workspace, indexes: np.ndarray, with_values: bool = F
     ]
     if with_values:
         columns += [*_values(workspace, "left", left, "left_"), *_values(workspace, "right", right, "right_")]
-    return _table(columns)
+    return table_of(columns)
 
 
 def next_pairs_table(workspace: Workspace, count: int, order: str = queue.Order.TEACH) -> pa.Table:
@@ -48,7 +48,7 @@ def records_table(workspace: Workspace, pairs: list[Pair]) -> pa.Table:
     """Any pairs, with their values and nothing of the model's view."""
     left, right = np.array(pairs, np.int32).reshape(-1, 2).T
     values = [*_values(workspace, "left", left, "left_"), *_values(workspace, "right", right, "right_")]
-    return _table([*_ids(workspace, left, right).items(), *values])
+    return table_of([*_ids(workspace, left, right).items(), *values])
 
 
 def links_table(workspace: Workspace, best_guess: bool = False) -> pa.Table:
@@ -94,7 +94,7 @@ def clusters_table(workspace: Workspace, count: int | None = None) -> pa.Table:
         ("weakest", pa.array([each.weakest for each in listed], pa.float64()).take(place)),
         ("confirmed", pa.array([each.confirmed for each in listed], pa.bool_()).take(place)),
     ]
-    return _table([*columns, *_values(workspace, "left", members, prefix="")])
+    return table_of([*columns, *_values(workspace, "left", members, prefix="")])
 
 
 def models_table(workspace: Workspace) -> pa.Table:
@@ -112,11 +112,6 @@ def _values(workspace: Workspace, which: SideName, numbers: np.ndarray, prefix: 
     side = workspace.side(which)
     rows = side.first_rows(numbers)
     return [(prefix + name, side.table[name].take(rows)) for name in leading_columns(workspace, which)]
-
-
-def _table(columns: list[tuple[str, pa.Array]]) -> pa.Table:
-    """A user's column may have the name of one of ours, which then keeps it."""
-    return pa.table([values for _, values in columns], unique_names([name for name, _ in columns]))
 
 
 def _texts(values: Iterable[str | None]) -> pa.Array:

@@ -85,7 +85,7 @@ def _pair_equals(old_content: np.ndarray, new_content: np.ndarray, earlier: np.n
 
 def _resemble(old: Side, new: Side, old_numbers: np.ndarray, new_numbers: np.ndarray, columns: list[str]) -> np.ndarray:
     """Whether each pair agrees on enough of the columns that both fill. A column counts by its variety, in bits."""
-    old_rows, new_rows = _first_rows(old)[old_numbers], _first_rows(new)[new_numbers]
+    old_rows, new_rows = old.first_rows(old_numbers), new.first_rows(new_numbers)
     kept, filled = np.zeros(len(old_rows)), np.zeros(len(old_rows))
     for name in columns if len(old_rows) else ():
         bits = np.log2(1 + len(pc.unique(old.table[name][:_ROWS_SAMPLED])))
@@ -96,7 +96,3 @@ def _resemble(old: Side, new: Side, old_numbers: np.ndarray, new_numbers: np.nda
             starts = [pc.utf8_slice_codeunits(each[part], 0, 200).to_pylist() for each in (before, after)]
             kept[part] += bits * in_both[part] * (cpdist(*starts, scorer=Indel.normalized_similarity) >= _ALIKE)
     return kept >= _LEAST_KEPT_SHARE * filled
-
-
-def _first_rows(side: Side) -> np.ndarray:
-    return np.arange(len(side)) if side.owner is None else np.unique(side.owner, return_index=True)[1]
