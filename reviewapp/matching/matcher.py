@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from reviewapp.errors import InputError
 from reviewapp.matching import safeguards
@@ -50,11 +51,13 @@ class Matcher:
         self._run: _Run | None = None
 
     def score(self, answers: Answers, progress: Progress = SILENT) -> Result:
-        if self._run is None:
-            prepared = Prepared(self._sources, self._fields, progress.part(0, 0.2))
-            self._run = _Run(prepared, self._settings, self._given, progress.part(0.2, 0.9))
-            progress = progress.part(0.9, 1)
-        return self._run.score(answers, self._saved, progress)
+        # The matrices are narrow, and BLAS's own threads would only spin on the cores that ours need.
+        with threadpool_limits(1):
+            if self._run is None:
+                prepared = Prepared(self._sources, self._fields, progress.part(0, 0.2))
+                self._run = _Run(prepared, self._settings, self._given, progress.part(0.2, 0.9))
+                progress = progress.part(0.9, 1)
+            return self._run.score(answers, self._saved, progress)
 
 
 class _Run:
@@ -86,6 +89,7 @@ class _Run:
         evidence, lesson = self._evidence(pairs, context, taught, saved, progress)
         progress.step("Ranking the pairs", 0.7)
         odds = np.clip(context.model_view(evidence, self._matches), -_SUREST, _SUREST)
+        progress.step("Ranking the pairs", 0.85)
         tied = safeguards.ties(pairs.compared, evidence, odds, link_type, prepared.sides)
         flags[tied] |= np.uint8(Flag.TIE)
         odds[tied] = np.maximum(odds[tied], safeguards.LEAST_POSSIBLE)
