@@ -3,6 +3,7 @@
 import numpy as np
 
 from reviewapp.matching.comparing.outcomes import PART, SLIP, Outcome
+from reviewapp.matching.results import Agreement
 from reviewapp.matching.spelling import only_where
 from reviewapp.matching.values import Values
 
@@ -60,7 +61,10 @@ class DateComparer:
 
 
 class AmountComparer:
-    outcomes = tuple(Outcome(f"is within {100 * share:g}%", 0.04) for share in _SHARES)
+    outcomes = (
+        *(Outcome(f"is within {100 * share:g}%", 0.04) for share in _SHARES),
+        Outcome("is zero on one side", 0.01, Agreement.DIFFERENT),  # which often stands for "not known"
+    )
 
     def __init__(self, values: Values) -> None:
         self._amounts = values.numbers
@@ -69,7 +73,8 @@ class AmountComparer:
         ours, theirs = self._amounts[first], self._amounts[second]
         apart = np.abs(ours - theirs) / np.maximum(np.maximum(np.abs(ours), np.abs(theirs)), 1e-300)
         apart = np.nan_to_num(apart, nan=1.0)
-        return [apart <= share for share in _SHARES], np.maximum(1 - np.sqrt(apart), 0)
+        zero = (ours == 0) | (theirs == 0)
+        return [*(apart <= share for share in _SHARES), zero], np.where(zero, 0.5, np.maximum(1 - np.sqrt(apart), 0))
 
 
 class CodeComparer:
