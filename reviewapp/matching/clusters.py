@@ -125,7 +125,7 @@ def average_linkage(
         into = rounds[-1].mapping(records)
         # A cluster with no neighbour near enough is finished, and so are its edges.
         going_on = np.flatnonzero((best[first] >= 0) & (best[second] >= 0) & (into[first] != into[second]))
-        first, second, sums = _summed(into[first[going_on]], into[second[going_on]], sums[:, going_on], records)
+        first, second, sums = _summed(into[first[going_on]], into[second[going_on]], sums, going_on)
     above = np.full(records, -np.inf)
     for merges in reversed(rounds):
         merges.height[:] = above[merges.kept] = above[merges.gone] = np.maximum(merges.height, above[merges.kept])
@@ -139,14 +139,16 @@ def _merge_odds(mean: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 
 def _summed(
-    first: np.ndarray, second: np.ndarray, sums: np.ndarray, records: int
+    first: np.ndarray, second: np.ndarray, sums: np.ndarray, index: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Make one edge of those that now join the same two clusters."""
+    """Make one edge of those that now join the same two clusters. `index` gives each one's column of `sums`."""
     keys = pair_keys(np.minimum(first, second), np.maximum(first, second))
     order = np.argsort(keys)
     keys = keys[order]
     starts = run_starts(keys)
-    return *split_keys(keys[starts]), np.add.reduceat(sums[:, order], starts, axis=1) if len(keys) else sums
+    return *split_keys(keys[starts]), np.add.reduceat(sums.take(index[order], axis=1), starts, axis=1) if len(
+        keys
+    ) else sums
 
 
 def _labels(rounds: list[Merges], records: int) -> np.ndarray:

@@ -39,14 +39,18 @@ _MOST_MOVED = 0.25  # for each plain match
 def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
     """(fields, pairs) uint16: each level with the rarity of the value agreed on, as `level * RARITIES + step`."""
     found = compared.levels.astype(np.uint16) * RARITIES + _USUAL_RARITY
-    for field, values in enumerate(comparisons.values):
+
+    def add_rarity(field: int) -> None:
+        values = comparisons.values[field]
         same = np.flatnonzero(compared.levels[field] == SAME_LEVEL)
-        found[field, same] += _steps(values.rarity[comparisons.codes(field, compared, same)[0]])
+        found[field][same] += _steps(values.rarity[comparisons.codes(field, compared, same)[0]])
         if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
             # A common name has more look-alikes too, though not in proportion.
             alike = np.flatnonzero(comparisons.where(field, compared, lambda each: each.agreement is Agreement.SIMILAR))
             ours, theirs = comparisons.codes(field, compared, alike)
-            found[field, alike] += _steps(np.minimum(values.rarity[ours], values.rarity[theirs]) / 2)
+            found[field][alike] += _steps(np.minimum(values.rarity[ours], values.rarity[theirs]) / 2)
+
+    in_parallel(add_rarity, range(len(found)))
     return found
 
 

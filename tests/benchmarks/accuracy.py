@@ -20,9 +20,8 @@ WRONG_EVERY = 20
 VARIANTS = {
     "SVM and learned distance": {},
     "SVM alone": {"learned_distance": False},
-    "Average and learned distance": {"combination": "average"},
-    "Average alone": {"combination": "average", "learned_distance": False},
-    "Single string": {"combination": "single-string", "learned_distance": False},
+    "Average": {"combination": "average"},
+    "Single string": {"combination": "single-string"},
 }
 
 

@@ -36,8 +36,8 @@ class Compared:
     def __len__(self) -> int:
         return len(self.first)
 
-    def take(self, index: np.ndarray | slice) -> Self:
-        return type(self)(*(getattr(self, each.name)[..., index] for each in fields(self)))
+    def take(self, index: np.ndarray) -> Self:
+        return type(self)(*(getattr(self, each.name).take(index, axis=-1) for each in fields(self)))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
