@@ -6,12 +6,13 @@ from enum import StrEnum
 from typing import Self
 
 from reviewapp.errors import InputError
+from reviewapp.workflow.options import check_switch, check_type
 
 
 class _Choice(StrEnum):
     @classmethod
     def parse(cls, text: str) -> Self:
-        if text not in list(cls):
+        if not isinstance(text, str) or text not in list(cls):
             raise InputError(f"“{text}” is not one of: {', '.join(cls)}.")
         return cls(text)
 
@@ -84,6 +85,9 @@ class ExportOptions:
     date_column: str | None = None  # merged: what "most recent" goes by
 
     def __post_init__(self) -> None:
+        check_switch("best_guess", self.best_guess)
+        check_type("rules", self.rules, Mapping, f"a dict from column names to one of {', '.join(MergeRule)}")
+        check_type("date_column", self.date_column, str | None, "a column's name")
         parsed = {
             "kind": ExportKind.parse(self.kind),
             "rows": None if self.rows is None else Rows.parse(self.rows),

@@ -13,6 +13,7 @@ from reviewapp.workflow import linking, queue
 from reviewapp.workflow.clusters import Clusters
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.models import history
+from reviewapp.workflow.options import check_count
 from reviewapp.workflow.ranked_list import ZONE_NAMES
 from reviewapp.workflow.showing import have_changed, leading_columns
 from reviewapp.workflow.workspace import Pair, Workspace
@@ -36,8 +37,7 @@ def pairs_table(workspace: Workspace, indexes: np.ndarray, with_values: bool = F
 
 
 def next_pairs_table(workspace: Workspace, count: int, order: str = queue.Order.TEACH) -> pa.Table:
-    if not isinstance(count, int | np.integer) or count < 0:
-        raise InputError(f"The number of pairs must be a whole number, 0 or more, not {count!r}.")
+    check_count(count)
     if order not in tuple(queue.Order):
         raise InputError(f'The order is "teach" or "clear", not {order!r}.')
     indexes = queue.upcoming(workspace, min(int(count), len(workspace.scores)), queue.Order(order))

@@ -4,6 +4,7 @@ Indexes are good until the next retrain; `showing.scored_rows` turns a screenful
 """
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 import numpy as np
@@ -15,6 +16,7 @@ from reviewapp.matching.zones import Zone
 from reviewapp.store.sides import SideName
 from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.linking import answer_places
+from reviewapp.workflow.options import check_switch, check_type
 from reviewapp.workflow.showing import have_changed, leading_columns, visible_columns
 from reviewapp.workflow.text_index import folded, holding, search_words
 from reviewapp.workflow.workspace import Workspace
@@ -38,6 +40,7 @@ class Query:
     descending: bool = True
 
     def __post_init__(self) -> None:
+        self._check_types()
         zone = self.zone.name.lower() if isinstance(self.zone, Zone) else self.zone
         for name, value, known in (
             ("zone", zone, ZONE_NAMES),
@@ -45,8 +48,19 @@ class Query:
             ("sort key", self.sort, get_args(SortKey)),
             *(("agreement", agreement, tuple(Agreement)) for _, agreement in self.agreement),
         ):
-            if value is not None and value not in known:
+            if value is not None and (not isinstance(value, str) or value not in known):
                 raise InputError(f"There is no {name} “{value}”. Choose from: {', '.join(known)}.")
+
+    def _check_types(self) -> None:
+        check_type("text", self.text, str, "text")
+        check_type("min_weight", self.min_weight, Real | None, "a number")
+        check_type("max_weight", self.max_weight, Real | None, "a number")
+        check_type("sort", self.sort, str, f"one of {', '.join(get_args(SortKey))}")
+        check_switch("descending", self.descending)
+        if not isinstance(self.agreement, tuple | list) or not all(
+            isinstance(each, tuple | list) and len(each) == 2 for each in self.agreement
+        ):
+            raise InputError(f"agreement must be a list of (field, how), where how is one of {', '.join(Agreement)}.")
 
 
 def zone_counts(workspace: Workspace) -> dict[Zone, int]:

@@ -16,6 +16,7 @@ from reviewapp.workflow import refresh_changes, scoring
 from reviewapp.workflow.creating import Data, Source, read_source
 from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.identifying import make_side
+from reviewapp.workflow.options import check_switch, check_type
 from reviewapp.workflow.refresh_columns import ColumnChanges, compare_columns, conform
 from reviewapp.workflow.refresh_preview import RefreshPreview
 from reviewapp.workflow.refresh_records import Succession, find_succession
@@ -32,6 +33,12 @@ class RefreshRequest:
     options: ReadOptions | None = None  # None: those that the source was first read with
     id_column: str | None = None  # its name in `data`, if that has changed
     trust_ids: bool = False  # an id means the same record, however much its values differ
+
+    def __post_init__(self) -> None:
+        check_switch("add", self.add)
+        check_switch("trust_ids", self.trust_ids)
+        check_type("options", self.options, ReadOptions | None, "a reviewapp.tables.reading.ReadOptions")
+        check_type("id_column", self.id_column, str | None, "a column's name")
 
 
 @dataclass(frozen=True)

@@ -139,10 +139,13 @@ def start_model(workspace: Workspace) -> Model | None:
 
 def _as_reopened(settings: Settings) -> Settings:
     """Through JSON and back, so that what a script built can never leave a project that does not open."""
-    try:
-        return settings_json.settings_from_json(settings_json.to_json(settings))
-    except (TypeError, ValueError) as error:
-        raise SettingsError(f"The settings cannot be used: {error}.") from None
+    for name, value in vars(settings).items():
+        try:
+            settings_json.to_json(value)
+        except (TypeError, ValueError):
+            allowed = "text, finite numbers, lists and instances of the classes in reviewapp.matching.settings"
+            raise SettingsError(f"The setting {name!r} cannot be used: settings are made of {allowed}.") from None
+    return settings_json.settings_from_json(settings_json.to_json(settings))
 
 
 def _check(workspace: Workspace, settings: Settings) -> None:
