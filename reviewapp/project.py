@@ -1,6 +1,5 @@
 """`Project`: the workflow for scripts and notebooks, with ids in and DataFrames out."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -13,12 +12,22 @@ from reviewapp.matching.settings import Field, Settings
 from reviewapp.matching.zones import ExpectedErrors
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.sides import SideName
-from reviewapp.tables.as_text import cell_text
 from reviewapp.tables.kinds import DateOrder
 from reviewapp.tables.reading import DETECT, ReadOptions
-from reviewapp.workflow import bulk, creating, deciding, labelling, listings, ranked_list, scoring, settings
+from reviewapp.workflow import (
+    bulk,
+    creating,
+    deciding,
+    labelling,
+    listings,
+    lookups,
+    ranked_list,
+    related,
+    scoring,
+    settings,
+)
 from reviewapp.workflow.audit import Audit
-from reviewapp.workflow.clusters import Clusters
+from reviewapp.workflow.clusters_by_id import Groups
 from reviewapp.workflow.creating import Data, FilePath, Source
 from reviewapp.workflow.data_overview import data_overview
 from reviewapp.workflow.documents import Documents
@@ -27,8 +36,9 @@ from reviewapp.workflow.erase import Erasure, erase
 from reviewapp.workflow.evaluating import Evaluation, evaluate
 from reviewapp.workflow.exchange import Exchange
 from reviewapp.workflow.export import ExportSummary, export
-from reviewapp.workflow.export_options import ExportKind, ExportOptions
+from reviewapp.workflow.export_options import ExportOptions
 from reviewapp.workflow.identifying import RepeatedIds
+from reviewapp.workflow.options import check_progress, check_switch, from_keywords
 from reviewapp.workflow.pair_detail import PairDetail, pair_detail
 from reviewapp.workflow.refresh import RefreshRequest, RefreshResult, preview_refresh, refresh
 from reviewapp.workflow.refresh_changes import link_changes
@@ -152,7 +162,7 @@ class Project:
     def preview_label_all(self, answer: str, /, **filters: Any) -> bulk.BulkPreview:
         """What `label_all` would do."""
         workspace = self.workspace
-        found = ranked_list.select(workspace, ranked_list.Query(**filters))
+        found = ranked_list.select(workspace, from_keywords(ranked_list.Query, filters))
         return bulk.preview(workspace, found, deciding.parse_verdict(answer))
 
     def label_all(self, answer: str, /, *, note: str = "", **filters: Any) -> int:
@@ -180,41 +190,58 @@ class Project:
         `filters` are the fields of `workflow.ranked_list.Query`.
         """
         workspace = self.workspace
-        return listings.pairs_table(workspace, ranked_list.select(workspace, ranked_list.Query(**filters))).to_pandas()
+        return listings.pairs_table(
+            workspace, ranked_list.select(workspace, from_keywords(ranked_list.Query, filters))
+        ).to_pandas()
 
     def explain(self, left_id: object, right_id: object) -> PairDetail:
         """Two records field by field, with the evidence for and against."""
         workspace = self.workspace
         return pair_detail(workspace, labelling.pair_with_ids(workspace, left_id, right_id))
 
+    def find_partners(
+        self, record_id: object, text: str, side: SideName = "left", count: int = related.SHOWN
+    ) -> pd.DataFrame:
+        """Search the whole file for a partner of this record of `side`, proposed or not, by the words it holds."""
+        return lookups.partners_table(self.workspace, record_id, text, side, count).to_pandas()
+
+    def neighbours(self, left_id: object, right_id: object) -> pd.DataFrame:
+        """Others at either record's address, first those that could be mistaken for it."""
+        return lookups.neighbours_table(self.workspace, left_id, right_id).to_pandas()
+
     def links(self, best_guess: bool = False) -> pd.DataFrame:
         """Automatic and confirmed links; with one file, every pair inside a cluster.
 
         `best_guess` lets the model settle the unreviewed possible links too.
         """
+        check_switch("best_guess", best_guess)
         return listings.links_table(self.workspace, best_guess).to_pandas()
 
     def export(
         self, path: FilePath, kind: str = "linked", *, progress: Progress = SILENT, **choices: Any
     ) -> ExportSummary:
         """Write a table, in the format that the suffix names. `choices` are the fields of `ExportOptions`."""
-        return export(self.workspace, _file(path), ExportOptions(ExportKind.parse(kind), **choices), progress)
+        check_progress(progress)
+        return export(self.workspace, _file(path), from_keywords(ExportOptions, choices, kind), progress)
 
     def preview_refresh(self, data: Data, side: SideName | None = None, **choices: Any) -> RefreshPreview:
         """What `refresh` would do. `choices` are the fields of `RefreshRequest`, such as `add=True`."""
-        return preview_refresh(self.workspace, RefreshRequest(data, side, **choices))
+        return preview_refresh(self.workspace, from_keywords(RefreshRequest, choices, data, side))
 
     def refresh(
         self,
         data: Data,
         side: SideName | None = None,
         *,
-        accept: bool = False,
+        accept: bool | RefreshPreview = False,
         progress: Progress = SILENT,
         **choices: Any,
     ) -> RefreshResult:
         """Replace a source with its newer version, and retrain. Refuses if the preview warns, unless `accept`."""
-        return refresh(self.workspace, RefreshRequest(data, side, **choices), accept, progress)
+        check_progress(progress)
+        if not isinstance(accept, RefreshPreview):
+            check_switch("accept", accept)
+        return refresh(self.workspace, from_keywords(RefreshRequest, choices, data, side), accept, progress)
 
     def link_changes(self) -> pd.DataFrame:
         """The links that are new, lost or changed since the last refresh."""
@@ -227,30 +254,6 @@ class Project:
     def clusters(self) -> pd.DataFrame:
         """With one file, the records that have duplicates, weakest cluster first."""
         return listings.clusters_table(self.workspace).to_pandas()
-
-    def confirm_cluster(self, record_id: object) -> None:
-        """Say that all the records of this one's cluster are the same."""
-        clusters = Clusters(self.workspace)
-        clusters.confirm(clusters.of(*self._numbers([record_id])))
-
-    def dissolve_cluster(self, record_id: object) -> None:
-        """Say that no two records of this one's cluster are the same."""
-        clusters = Clusters(self.workspace)
-        clusters.dissolve(clusters.of(*self._numbers([record_id])))
-
-    def split_cluster(self, *record_ids: object) -> None:
-        """Take these records out of their cluster, as a cluster of their own."""
-        Clusters(self.workspace).split(self._numbers(record_ids))
-
-    def merge_clusters(self, record_id: object, other_id: object) -> None:
-        Clusters(self.workspace).merge(*self._numbers([record_id, other_id]))
-
-    def move_to_cluster(self, *record_ids: object, to: object) -> None:
-        """Take these records out of their cluster, and into that of the record `to`."""
-        Clusters(self.workspace).move(self._numbers(record_ids), *self._numbers([to]))
-
-    def _numbers(self, record_ids: Iterable[object]) -> list[int]:
-        return [self._workspace.left.number_of(cell_text(each)) for each in record_ids]
 
     def findings(self) -> dict[SideName, list[str]]:
         """What was noticed in each source, such as blanks and placeholders."""
@@ -268,9 +271,21 @@ class Project:
         """One row for each match or retrain."""
         return listings.models_table(self.workspace).to_pandas()
 
+    def weights(self) -> pd.DataFrame:
+        """What each level of agreement in each field counts for."""
+        return lookups.weights_table(self.workspace).to_pandas()
+
+    def cheap_edits(self) -> pd.DataFrame:
+        """The differences in spelling that the model has learned to forgive."""
+        return lookups.edits_table(self.workspace).to_pandas()
+
     def restore_model(self, model: int, progress: Progress = SILENT) -> None:
         """Go back to a model listed by `models`. Every label stays."""
         scoring.restore(self.workspace, model, progress)
+
+    @property
+    def groups(self) -> Groups:
+        return Groups(self.workspace)
 
     @property
     def documents(self) -> Documents:

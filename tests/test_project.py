@@ -133,13 +133,13 @@ def test_clusters_are_corrected_by_id(scored):
     def groups():
         return sorted(project.clusters().groupby("cluster").id.agg(" ".join))
 
-    project.move_to_cluster("L2", to="L4")
+    project.groups.move("L2", to="L4")
     assert groups() == ["L0 L1", "L2 L3 L4"]
-    project.split_cluster("L4")
-    project.merge_clusters("L0", "L4")
+    project.groups.split("L4")
+    project.groups.merge("L0", "L4")
     assert groups() == ["L0 L1 L4", "L2 L3"]
-    project.dissolve_cluster("L2")
-    project.confirm_cluster("L0")
+    project.groups.dissolve("L2")
+    project.groups.confirm("L0")
     assert groups() == ["L0 L1 L4"]
     assert project.clusters().confirmed.all()
 

@@ -7,7 +7,7 @@ import typer
 
 from reviewapp.cli.terminal import ProjectPath, Reviewer, print_table, say
 from reviewapp.store.decisions import Answer, Decision
-from reviewapp.workflow import bulk, deciding, labelling, listings
+from reviewapp.workflow import bulk, deciding, labelling, listings, lookups, related
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.pair_detail import pair_detail
 from reviewapp.workflow.queue import Order
@@ -15,6 +15,7 @@ from reviewapp.workflow.ranked_list import Query, SortKey, VerdictFilter, select
 from reviewapp.workflow.workspace import Workspace
 
 LeftId = Annotated[str, typer.Argument(metavar="LEFT_ID")]
+RightId = Annotated[str, typer.Argument(metavar="RIGHT_ID")]
 Note = Annotated[str, typer.Option(help="Kept with the answer.")]
 Count = Annotated[int, typer.Option(min=0, help="How many to list.")]
 
@@ -66,7 +67,7 @@ def pairs(
             )
 
 
-def show(project: ProjectPath, left_id: LeftId, right_id: Annotated[str, typer.Argument(metavar="RIGHT_ID")]) -> None:
+def show(project: ProjectPath, left_id: LeftId, right_id: RightId) -> None:
     """Show two records side by side, with the evidence."""
     with Workspace.open(project) as workspace:
         detail = pair_detail(workspace, labelling.pair_with_ids(workspace, left_id, right_id))
@@ -81,6 +82,24 @@ def show(project: ProjectPath, left_id: LeftId, right_id: Annotated[str, typer.A
         say(f"Verdict: {row.verdict} ({detail.decision.reviewer}). {detail.decision.note}")
     for warning in detail.warnings:
         say(warning)
+
+
+def find(
+    project: ProjectPath,
+    record_id: Annotated[str, typer.Argument(metavar="ID")],
+    words: Annotated[list[str], typer.Argument(metavar="WORD...", help="The partner must hold them all.")],
+    side: Annotated[Literal["left", "right"], typer.Option(help="The side that ID is on.")] = "left",
+    count: Count = related.SHOWN,
+) -> None:
+    """Search the whole file for a record's partner, proposed or not."""
+    with Workspace.open(project) as workspace:
+        print_table(lookups.partners_table(workspace, record_id, " ".join(words), side, count))
+
+
+def neighbours(project: ProjectPath, left_id: LeftId, right_id: RightId) -> None:
+    """List the others at either record's address."""
+    with Workspace.open(project) as workspace:
+        print_table(lookups.neighbours_table(workspace, left_id, right_id))
 
 
 def label(

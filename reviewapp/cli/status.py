@@ -1,4 +1,4 @@
-"""`reviewapp status`, `findings`, `retrain`, `models` and `evaluate`: how a project stands, and its models."""
+"""`reviewapp status`, `findings`, `retrain`, `models`, `weights` and `evaluate`: a project's state and models."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,7 @@ import typer
 from reviewapp.cli.terminal import ProjectPath, print_table, progress_bar, say
 from reviewapp.matching.zones import Zone
 from reviewapp.tables.table import Detected
-from reviewapp.workflow import linking, listings, scoring
+from reviewapp.workflow import linking, listings, lookups, scoring
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.models import has_levelled_off
 from reviewapp.workflow.ranked_list import zone_counts
@@ -63,6 +63,15 @@ def models(
             with progress_bar() as progress:
                 scoring.restore(workspace, restore, progress)
         print_table(listings.models_table(workspace))
+
+
+def weights(
+    project: ProjectPath,
+    edits: Annotated[bool, typer.Option("--edits", help="List the cheap spelling edits instead.")] = False,
+) -> None:
+    """List what each level of agreement in each field counts for."""
+    with Workspace.open(project) as workspace:
+        print_table(lookups.edits_table(workspace) if edits else lookups.weights_table(workspace))
 
 
 def evaluate(

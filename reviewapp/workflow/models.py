@@ -6,7 +6,17 @@ import numpy as np
 import pyarrow as pa
 
 from reviewapp.matching import links, questions, zones
-from reviewapp.matching.results import Answers, Result, Scores, Verdict, pair_keys, split_keys
+from reviewapp.matching.results import (
+    Agreement,
+    Answers,
+    FieldModel,
+    Level,
+    Result,
+    Scores,
+    Verdict,
+    pair_keys,
+    split_keys,
+)
 from reviewapp.store.runs import Run, RunSummary, read_changes, read_runs
 from reviewapp.workflow.workspace import Pair, Workspace
 
@@ -22,6 +32,12 @@ class Change:
 def history(workspace: Workspace) -> list[Run]:
     """Every model, oldest first. Their summaries are the learning curve."""
     return read_runs(workspace.database)
+
+
+def levels_in_order(field: FieldModel) -> list[Level]:
+    """From the closest agreement to none, leaving out blanks."""
+    levels = [level for level in field.levels if level.agreement is not Agreement.MISSING]
+    return sorted(levels, key=lambda each: (-list(Agreement).index(each.agreement), -each.weight))
 
 
 def has_levelled_off(workspace: Workspace) -> bool:

@@ -64,7 +64,7 @@ def prepare_search(workspace: Workspace) -> None:
             folded(workspace.side(which), column)
 
 
-def neighbours(workspace: Workspace, pair: Pair, limit: int = SHOWN) -> list[Neighbour]:
+def neighbours(workspace: Workspace, pair: Pair, limit: int | None = SHOWN) -> list[Neighbour]:
     """Others in each record's own file at its address; those that could be mistaken for it come first."""
     addresses = [field for field in workspace.fields if field.kind is Kind.ADDRESS]
     if not addresses:

@@ -192,3 +192,14 @@ def test_a_missing_system_library_is_named_by_its_package(monkeypatch):
 
 def test_a_command_loads_no_other():
     assert in_new_process(["link", "--help"], without="reviewapp.cli.team reviewapp.cli.documents").returncode == 0
+
+
+def test_the_look_ups_print_what_python_gives(run, matched_path):
+    with Project.open(matched_path) as project:
+        left, right = next(pair for pair in project.links().to_numpy() if len(project.neighbours(*pair)))
+        neighbours, weights, edits = project.neighbours(left, right), project.weights(), project.cheap_edits()
+    assert right in [row["right_id"] for row in rows(run("find", matched_path, left, right))]
+    assert left in [row["left_id"] for row in rows(run("find", matched_path, right, left, "--side", "right"))]
+    assert [row["id"] for row in rows(run("neighbours", matched_path, left, right))] == list(neighbours.id)
+    assert [row["level"] for row in rows(run("weights", matched_path))] == list(weights.level)
+    assert run("weights", matched_path, "--edits").splitlines() == ["field\tedit", *map("\t".join, edits.to_numpy())]

@@ -14,7 +14,7 @@ from reviewapp.gui.widgets.pair_table import PairTable
 from reviewapp.gui.widgets.panels import Banner, Card, page_heading
 from reviewapp.gui.widgets.table import ModelIndex, Table
 from reviewapp.gui.wording import local_time, signed
-from reviewapp.matching.results import Agreement, Model
+from reviewapp.matching.results import Model
 from reviewapp.store.runs import Run
 from reviewapp.workflow import models, showing
 from reviewapp.workflow.wording import counted
@@ -115,10 +115,7 @@ class ModelPage(Page):
     def _show_learned(self, model: Model) -> None:
         rows, weights = [], []
         for field in model.fields:
-            levels = [level for level in field.levels if level.agreement is not Agreement.MISSING]
-            for place, level in enumerate(
-                sorted(levels, key=lambda each: (-list(Agreement).index(each.agreement), -each.weight))
-            ):
+            for place, level in enumerate(models.levels_in_order(field)):
                 rows.append(("" if place else field.name, level.label, signed(level.weight), ""))
                 weights.append(level.weight)
         self._bars.weights = tuple(weights)
