@@ -4,6 +4,7 @@ import math
 from datetime import datetime
 
 from reviewapp.gui.theme import Tone
+from reviewapp.matching.results import Flag
 from reviewapp.matching.zones import Zone
 from reviewapp.workflow.showing import PairRow
 from reviewapp.workflow.wording import counted
@@ -18,6 +19,11 @@ ZONES: dict[Zone, tuple[str, Tone]] = {
     Zone.NONLINK: ("Non-link", "bad"),
     Zone.POSSIBLE: ("Possible link", "warning"),
     Zone.LINK: ("Link", "good"),
+}
+_HELD_BACK = {
+    Flag.TWINS: "they may be twins",
+    Flag.PARENT_CHILD: "they may be parent and child",
+    Flag.TIE: "another record fits as well",
 }
 
 
@@ -59,3 +65,11 @@ def standing(row: PairRow, hide_scores: bool = False) -> str:
     if row.verdict:
         return VERDICTS[row.verdict][0]
     return "" if hide_scores else model_view(row)
+
+
+def last_step(row: PairRow, weight: float) -> str:
+    """What lies between the fields' evidence and the total. A safeguard only ever holds a likely pair back."""
+    reasons = [reason for flag, reason in _HELD_BACK.items() if row.flags and flag in row.flags]
+    if reasons and weight < 0 and row.zone is not Zone.NONLINK:
+        return f"Held back for review: {', and '.join(reasons)}"
+    return "The records as a whole, and other candidates"

@@ -4,8 +4,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from reviewapp.gui.commands import Command
+from reviewapp.gui.wording import last_step
+from reviewapp.matching.results import Flag, pair_keys
 from reviewapp.matching.settings import LinkType
+from reviewapp.matching.zones import Zone
 from reviewapp.workflow import deciding, team_masking
+from reviewapp.workflow.showing import PairRow
 from reviewapp.workflow.workspace import Workspace
 from tests.gui.driving import (
     choose,
@@ -246,3 +250,33 @@ def test_a_retrain_moves_neither_the_pair_nor_a_half_typed_note_and_loses_no_ans
     spin()
     assert workspace.standing(pair).decision.note == "half"
     assert sorted(on_disk(window).values()) == ["nonmatch"] * 20 + ["unsure"]
+
+
+def test_a_retrain_on_only_unsure_answers_changes_no_score_and_asks_none_of_them_again(window):
+    workspace = window.project.desk.workspace
+
+    def weights():
+        scores = workspace.scores
+        return dict(zip(pair_keys(scores.left, scores.right).tolist(), scores.weight.tolist(), strict=True))
+
+    first_run, before = workspace.scoring.run.number, weights()
+    press(window, *["U"] * 5, "Ctrl+R")
+    settle(window)
+    assert workspace.scoring.run.number > first_run
+    assert {key: weight for key, weight in weights().items() if key in before} == pytest.approx(before, abs=0.01)
+    press(window, "U")
+    assert list(on_disk(window).values()) == ["unsure"] * 6
+
+
+@pytest.mark.parametrize(
+    ("flags", "zone", "step", "words"),
+    [
+        (Flag.TWINS, Zone.POSSIBLE, -20, "Held back for review: they may be twins"),
+        (Flag.PARENT_CHILD | Flag.TIE, Zone.POSSIBLE, -20, "parent and child, and another record fits as well"),
+        (Flag.TWINS, Zone.NONLINK, -20, "as a whole"),
+        (Flag.TIE, Zone.POSSIBLE, 3, "as a whole"),
+        (Flag(0), Zone.POSSIBLE, -20, "as a whole"),
+    ],
+)
+def test_the_last_step_names_the_safeguard_that_held_a_pair_back(flags, zone, step, words):
+    assert words in last_step(PairRow((0, 0), "L0", "R0", "", "", None, False, 2.0, 0.8, zone, flags), step)

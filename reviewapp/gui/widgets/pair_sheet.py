@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from reviewapp.gui.theme import colour
 from reviewapp.gui.widgets.marked_text import MarkedText
 from reviewapp.gui.widgets.waterfall import Waterfall
-from reviewapp.gui.wording import model_view
+from reviewapp.gui.wording import last_step, model_view
 from reviewapp.matching.results import Agreement
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.differences import Span, differences
@@ -138,7 +138,7 @@ class PairSheet:
 
     def _add_total(self, detail: PairDetail) -> None:
         rest = (detail.row.weight or 0) - sum(self._weights)
-        self._add([Cell(NAME, "The records as a whole, and other candidates", "muted", span=5)], rest)
+        self._add([Cell(NAME, last_step(detail.row, rest), "muted", span=5)], rest)
         self._add(
             [Cell(NAME, f"All together: {model_view(detail.row)} likely to be a match", look="bold", span=5)],
             total=True,
