@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewapp.matching.results import Flag, probability
+from reviewapp.matching.results import Agreement, Flag, probability
+from reviewapp.matching.settings import Field
 from reviewapp.matching.zones import Zone
 from reviewapp.store.decisions import Decision
 from reviewapp.store.sides import SideName
@@ -17,6 +18,7 @@ from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Pair, Workspace
 
 _LINE_LENGTH = 160
+_CATEGORY_AGREEMENT = 0.1  # the chance that two unrelated records agree
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,18 @@ def visible_columns(workspace: Workspace, which: SideName) -> list[str]:
 
 def leading_columns(workspace: Workspace, which: SideName) -> list[str]:
     """The visible columns but the id: first those compared, in one order for both sides, with categories last."""
-    fields = sorted(workspace.fields if workspace.scoring else (), key=lambda field: field.kind is Kind.CATEGORY)
+    fields = sorted(workspace.fields if workspace.scoring else (), key=lambda field: _is_category(workspace, field))
     compared = [name for field in fields for name in getattr(field, which).names]
     visible = [name for name in visible_columns(workspace, which) if name != workspace.side(which).id_column]
     return list(dict.fromkeys([*(name for name in compared if name in visible), *visible]))
+
+
+def _is_category(workspace: Workspace, field: Field) -> bool:
+    """Text that many records share, such as the name of their source, tells them apart no better than a category."""
+    if field.kind is not Kind.TEXT:
+        return field.kind is Kind.CATEGORY
+    levels = next((each.levels for each in workspace.model.fields if each.name == field.name), ())
+    return sum(level.u for level in levels if level.agreement is Agreement.SAME) > _CATEGORY_AGREEMENT
 
 
 def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:

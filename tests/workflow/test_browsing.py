@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from reviewapp import InputError, SettingsError
+from reviewapp import InputError, Project, SettingsError
 from reviewapp.matching.results import Agreement
 from reviewapp.matching.settings import Columns, Field, LinkType
 from reviewapp.matching.zones import Thresholds, Zone
 from reviewapp.tables.kinds import Kind
-from reviewapp.workflow import related, scoring
+from reviewapp.workflow import related, scoring, showing
 from reviewapp.workflow.deciding import Entry, decide, pairs_at
 from reviewapp.workflow.pair_detail import pair_detail
 from reviewapp.workflow.ranked_list import Query, select, zone_counts
@@ -117,3 +117,17 @@ def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
 def test_impossible_thresholds_are_refused(workspace):
     with pytest.raises(SettingsError):
         ThresholdEditor(workspace).apply(Thresholds(5, 1))
+
+
+def test_text_that_most_records_share_does_not_lead_a_line(sample, tmp_path):
+    people = sample.left.to_pandas()
+    sources = [f"Extract of the county register, volume {number % 3} of the second series" for number in range(300)]
+    people.insert(0, "origin", sources)
+    with Project.create(tmp_path / "one.review", people, id_column="id") as project:
+        project.match()
+        as_text = [replace(each, kind=Kind.TEXT) if each.name == "origin" else each for each in project.fields]
+        project.configure(fields=sorted(as_text, key=lambda each: each.name != "origin"))
+        project.match()
+        assert project.workspace.fields[0].name == "origin"
+        columns = showing.leading_columns(project.workspace, "left")
+        assert columns.index("origin") > columns.index("address")
