@@ -33,14 +33,18 @@ ANSWERS = 300
 SCREENFUL = 40
 
 
-def report(name, action, repeats=1):
+def report(name, action, repeats=1, possible=lambda: True):
+    """Stops early once the action is no longer `possible`, as when a small project's queue runs out."""
     wall, processor = [], []
-    for _ in range(repeats):
+    while len(wall) < repeats and possible():
         started = time.perf_counter(), time.process_time()
         result = action()
         wall.append(time.perf_counter() - started[0])
         processor.append(time.process_time() - started[1])
-    name += f", 95th percentile of {repeats}" * (repeats > 1)
+    if not wall:
+        print(f"| {name}: no pair left | | |", flush=True)
+        return None
+    name += f", 95th percentile of {len(wall)}" * (len(wall) > 1)
     print(
         f"| {name} | {1000 * np.percentile(wall, 95):,.0f} | {1000 * np.percentile(processor, 95):,.0f} |", flush=True
     )
@@ -49,21 +53,35 @@ def report(name, action, repeats=1):
 
 def first_pair(path):
     review = Review(Workspace.open(path))
-    pair_detail(review.workspace, review.current)
+    show(review)
     return review
+
+
+def show(review):
+    if review.current is not None:
+        pair_detail(review.workspace, review.current)
+
+
+def report_on_queue(name, action, review, repeats):
+    report(name, lambda: action(review), repeats, possible=lambda: review.current is not None)
 
 
 def answer(review):
     weight = pair_detail(review.workspace, review.current).row.weight
     if conflict := review.answer("match" if weight > 0 else "nonmatch"):
         review.settle(conflict)
-    pair_detail(review.workspace, review.current)
+    show(review)
     review.progress()
 
 
 def surroundings(review):
     related.rivals(review.workspace, review.current)
     related.neighbours(review.workspace, review.current)
+
+
+def look_around_and_skip(review):
+    surroundings(review)
+    review.skip()
 
 
 def time_lists(workspace):
@@ -92,7 +110,7 @@ def run(path):
     print("| Step | Wall, ms | Processor, ms |\n|---|--:|--:|")
     review = report("Open to the first pair", lambda: first_pair(path))
     workspace = review.workspace
-    report("Answer to the next pair", lambda: answer(review), ANSWERS)
+    report_on_queue("Answer to the next pair", answer, review, ANSWERS)
     plan = bulk.preview(workspace, np.arange(min(DECISIONS, len(workspace.scores) // 2)), "match")
     report(f"Decide {len(plan):,} pairs in bulk", lambda: bulk.apply(workspace, plan))
     workspace.close()
@@ -101,8 +119,8 @@ def run(path):
     review = report("Open to the first pair, after those", lambda: first_pair(path))
     with review.workspace as workspace:
         report("Prepare the search, in the background", lambda: related.prepare_search(workspace))
-        report("Answer to the next pair, after those", lambda: answer(review), ANSWERS)
-        report("Rivals and others at the address", lambda: (review.skip(), surroundings(review)), 50)
+        report_on_queue("Answer to the next pair, after those", answer, review, ANSWERS)
+        report_on_queue("Rivals and others at the address", look_around_and_skip, review, 50)
         report("Undo", review.undo, 20)
         time_lists(workspace)
         time_thresholds(review)
