@@ -23,6 +23,7 @@ ZONES: dict[Zone, tuple[str, Tone]] = {
 _HELD_BACK = {
     Flag.TWINS: "they may be twins",
     Flag.PARENT_CHILD: "they may be parent and child",
+    Flag.SIBLINGS: "they may only be related",
     Flag.TIE: "another record fits as well",
 }
 

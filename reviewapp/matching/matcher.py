@@ -86,7 +86,10 @@ class _Run:
         flags |= self._rules.flags(pairs.compared)
         could_be_family &= not self._imported
         context = self._constrained(pairs, taught, flags, could_be_family)
-        evidence, lesson = self._evidence(pairs, context, taught, saved, progress)
+        no_label = pairs.start + pairs.features.matrix @ self._coefficients
+        ceiling = np.inf if self._imported else safeguards.sibling_ceiling(prepared, pairs.compared)
+        flags[no_label > ceiling] |= np.uint8(Flag.SIBLINGS)
+        evidence, lesson = self._taught(pairs, np.minimum(no_label, ceiling), context, taught, saved, progress)
         progress.step("Ranking the pairs", 0.7)
         odds = np.clip(context.model_view(evidence, self._matches), -_SUREST, _SUREST)
         progress.step("Ranking the pairs", 0.85)
@@ -109,13 +112,16 @@ class _Run:
         ceiling = np.inf if self._prepared.sides.right else np.where(family, 0, np.inf)
         return Constrained(self._shortlist.context(pairs.compared), decided, floor, ceiling)
 
-    def _evidence(
-        self, pairs: Described, context: Constrained, taught: Taught, saved: Learned, progress: Progress
+    def _taught(
+        self,
+        pairs: Described,
+        evidence: np.ndarray,
+        context: Constrained,
+        taught: Taught,
+        saved: Learned,
+        progress: Progress,
     ) -> tuple[np.ndarray, Lesson]:
-        """Each pair's log odds taken alone, with all that has been taught."""
-        evidence = pairs.start + pairs.features.matrix @ self._coefficients
-        if not self._imported:
-            evidence = np.minimum(evidence, safeguards.sibling_ceiling(self._prepared, pairs.compared))
+        """The no-label `evidence`, corrected by all that has been taught."""
         if not len(taught.index) and not saved.coefficients:
             return evidence, Lesson(np.zeros(0), saved, {})
         progress.step("Learning from the answers", 0.1)

@@ -47,6 +47,7 @@ class Flag(IntFlag):
     TIE = 4  # a rival has exactly the same evidence
     ALWAYS_REVIEW = 8
     NEVER_LINK = 16
+    SIBLINGS = 32  # sister companies, or titles with different numbers
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.nd
     family = pairs.agree(surnames) | pairs.any(own_name, lambda outcome: outcome is OTHER_PART)
     born_together = pairs.any(roles.dates, lambda outcome: outcome is SAME)
     twins = family & born_together & pairs.any(own_name, lambda outcome: outcome.loose)
-    parent = pairs.agree(own_name) & (family | (not surnames)) & pairs.agree(pairs.fields(Kind.ADDRESS))
+    parent = pairs.agree(own_name) & pairs.agree(pairs.fields(Kind.ADDRESS))
     parent &= pairs.generation_apart(roles.dates[0]) if roles.dates else False
     nothing_personal = family & ~pairs.agree([*own_name, *whole_names, *roles.middle_names, *roles.dates])
     unidentified = ~pairs.agree(roles.identifiers)
@@ -77,9 +77,11 @@ def sibling_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
     for field in [] if prepared.sides.right else roles.naming[:1]:
         values = prepared.values[field]
         if values.kind in (Kind.ORGANISATION, Kind.TEXT):
-            loose = np.flatnonzero(pairs.any([field], lambda outcome: outcome.loose))
-            numbered = word_features(values, *prepared.comparisons.codes(field, compared, loose))["numbers conflict"]
-            siblings[loose] = (numbered > 0) | (values.kind is Kind.ORGANISATION)
+            unequal = np.flatnonzero(compared.levels[field] > SAME_LEVEL)
+            words = word_features(values, *prepared.comparisons.codes(field, compared, unequal))
+            siblings[unequal] = words["numbers conflict"] > 0
+        if values.kind is Kind.ORGANISATION:
+            siblings |= pairs.any([field], lambda outcome: outcome.loose)
     siblings &= ~pairs.agree(roles.identifiers)
     return np.where(siblings, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
 

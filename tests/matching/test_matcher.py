@@ -12,7 +12,7 @@ from reviewapp.matching.matcher import Matcher
 from reviewapp.matching.results import Answers, Flag, Records
 from reviewapp.matching.settings import BlockingPass, Columns, Field, LinkType, Rule, Settings, Tolerance
 from reviewapp.matching.settings_json import model_from_json, to_json
-from reviewapp.matching.zones import thresholds
+from reviewapp.matching.zones import Zone, thresholds, zones
 from reviewapp.progress import Progress
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.sample import make_sample
@@ -197,3 +197,26 @@ def test_any_small_table_gives_finite_scores_or_a_clear_error(kinds, lefts, righ
         assert np.isfinite(result.scores.field_weights).all()
         assert (result.model.link_type is LinkType.CLUSTERS) == (not rights)
         assert model_from_json(to_json(result.model)).records == (lefts, rights)
+
+
+def zone_of_added(table, *rows):
+    """Deduplicate the table with copies of some rows and with two more: the last pair's zone and flags."""
+    table = pa.concat_tables([table, table[:100], pa.Table.from_pylist(rows, table.schema)])
+    scores = Matcher(Records(table), None, DEFAULTS).score(Answers()).scores
+    index = pairs_of(scores.left, scores.right).index((len(table) - 2, len(table) - 1))
+    return zones(scores, thresholds(scores.weight, Tolerance()))[index], Flag(int(scores.flags[index]))
+
+
+def test_a_mother_and_daughter_with_different_surnames_are_not_linked(sample):
+    table = sample.left.drop_columns("id")
+    home = table.to_pylist()[200] | {"first_name": "Helen", "address": "79 Castle Gardens", "phone": "01632 517080"}
+    mother = home | {"last_name": "Jarvis", "birth_date": "1961-11-06"}
+    zone, flags = zone_of_added(table, mother, home | {"last_name": "Williams", "birth_date": "1990-06-22"})
+    assert zone != Zone.LINK
+    assert Flag.PARENT_CHILD in flags
+
+
+def test_titles_that_differ_in_a_number_wait_for_review(sample):
+    titles = [f"{row['last_name']} letters from {row['address']}" for row in sample.left.to_pylist()]
+    volumes = ({"title": f"The collected harbour surveys of Quillon Marchetti volume {each}"} for each in (1, 2))
+    assert zone_of_added(pa.table({"title": titles}), *volumes) == (Zone.POSSIBLE, Flag.SIBLINGS)
