@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from reviewapp.matching.arrays import distinct, group_max, in_parallel, run_starts, scramble
 from reviewapp.matching.comparing.quantities import day_numbers
 from reviewapp.matching.results import pair_keys, split_keys
-from reviewapp.matching.values import Sides, Values
+from reviewapp.matching.values import Sides, Values, in_one_vocabulary
 from reviewapp.progress import Progress
 from reviewapp.similarity.tokens import document_frequencies, ranges
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
@@ -71,13 +71,7 @@ def exact_pairs(parts: Sequence[np.ndarray], sides: Sides, budget: int) -> np.nd
     kept = _within_budget(lefts * (sizes - lefts) if sides.right else sizes * (sizes - 1) // 2, budget)
     # In one file an oversized block may be one large cluster, which a few of its pairs will reveal.
     oversized = ~kept & (sizes <= _LARGEST_CLUSTER) & (not sides.right)
-    member = ranges(starts[oversized], sizes[oversized])
-    across = np.repeat(starts[oversized], sizes[oversized])
-    across += (scramble(packed[member]) >> np.uint64(40)).astype(np.int64) % np.repeat(
-        sizes[oversized], sizes[oversized]
-    )
-    every = max(3, len(member) // budget)
-    probes = ordered_keys(record[member[::every]], record[across[::every]], sides)
+    probes = _probes(packed, record, starts[oversized], sizes[oversized], sides, budget)
     starts, sizes, lefts = starts[kept], sizes[kept], lefts[kept]
     place = ranges(starts, lefts)
     partner = np.repeat(starts + lefts, lefts) if sides.right else place + 1
@@ -102,6 +96,17 @@ def random_pairs(sides: Sides, count: int) -> np.ndarray:
     random = np.random.default_rng(0)
     second = random.integers(sides.left if sides.right else 0, sides.records, count)
     return distinct(ordered_keys(random.integers(0, sides.left, count), second, sides))
+
+
+def _probes(
+    packed: np.ndarray, record: np.ndarray, starts: np.ndarray, sizes: np.ndarray, sides: Sides, budget: int
+) -> np.ndarray:
+    """Some members of these blocks, each paired with another that its key and number pick as if at random."""
+    member = ranges(starts, sizes)
+    pick = (scramble(packed[member]) >> np.uint64(40)).astype(np.int64)
+    partner = np.repeat(starts, sizes) + pick % np.repeat(sizes, sizes)
+    every = max(3, len(member) // budget)
+    return ordered_keys(record[member[::every]], record[partner[::every]], sides)
 
 
 def _budget(sides: Sides) -> int:
@@ -165,11 +170,7 @@ def _choose(keys: list[Key], sides: Sides, budget: int) -> list[tuple[Key, ...]]
 
 def swapped_pairs(names: Sequence[Values], sides: Sides) -> np.ndarray:
     """Pairs with the same two names in either order."""
-    shared = pa.concat_arrays([each.text for each in names]).dictionary_encode().indices.to_numpy()
-    one, other = (
-        np.append(part, -1)[each.codes[0]]
-        for part, each in zip(np.split(shared, [len(names[0].text)]), names, strict=True)
-    )
+    _, one, other = in_one_vocabulary(*names)
     return exact_pairs([np.minimum(one, other)[None], np.maximum(one, other)[None]], sides, _budget(sides))
 
 

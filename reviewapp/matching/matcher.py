@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from reviewapp.errors import InputError
 from reviewapp.matching import safeguards
-from reviewapp.matching.arrays import distinct, group_max, positions
+from reviewapp.matching.arrays import distinct, positions
 from reviewapp.matching.constraints import Constrained
 from reviewapp.matching.edit_distances import EditDistances
 from reviewapp.matching.explanation import describe_model, ranked_scores
@@ -154,5 +154,4 @@ class _Run:
         if self._imported or self._prepared.text:
             return np.empty(0, np.int64)
         pairs, records = self._shortlist.pairs, self._prepared.sides.records
-        best = [group_max(side, pairs.start, records) for side in (pairs.compared.first, pairs.compared.second)]
-        return missed_pairs(self._prepared, np.flatnonzero(np.maximum(*best) < 0))
+        return missed_pairs(self._prepared, np.flatnonzero(pairs.compared.best_of_records(pairs.start, records) < 0))

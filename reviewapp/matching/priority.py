@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from reviewapp.matching.arrays import group_max, rank_within, scramble
+from reviewapp.matching.arrays import rank_within, scramble
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.values import Sides
 
@@ -45,7 +45,7 @@ def _merge_stakes(odds: np.ndarray, evidence: np.ndarray, filled: np.ndarray) ->
 
 def _probes(pairs: Compared, odds: np.ndarray, is_open: np.ndarray, sides: Sides) -> np.ndarray:
     """Pairs that the model rejects although they look alike and a record has no partner: what it may be missing."""
-    best = np.maximum(*(group_max(side, odds, sides.records) for side in (pairs.first, pairs.second)))
+    best = pairs.best_of_records(odds, sides.records)
     alone = (best[pairs.first] < 0, best[pairs.second] < 0)
     index = np.flatnonzero(is_open & (odds < -3) & (alone[0] & alone[1] if sides.right else alone[0] | alone[1]))
     likeness = pairs.similarity[:, index].sum(0, dtype=np.float32) / (1 + (pairs.levels[:, index] > 0).sum(0))

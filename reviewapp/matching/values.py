@@ -109,6 +109,13 @@ class Values:
 _NUMBER = r"^-?\d+(\.\d+)?(e[+-]\d+)?$"
 
 
+def in_one_vocabulary(one: Values, other: Values) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+    """The distinct values of two fields, and each record's main value of each as an index into them, or -1."""
+    encoded = pa.concat_arrays([one.text, other.text]).dictionary_encode()
+    ours, theirs = (np.append(part, np.int32(-1)) for part in np.split(encoded.indices.to_numpy(), [len(one.text)]))
+    return encoded.dictionary, ours[one.codes[0]], theirs[other.codes[0]]
+
+
 def field_values(field: Field, sources: Sequence[Records], numbers: Sequence[np.ndarray]) -> Values:
     """`sources` holds the left side and any right one, and `numbers` the matcher's number for each of their records."""
     texts: list[pa.Array] = []

@@ -6,17 +6,15 @@ from itertools import combinations, product
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from reviewapp.matching.arrays import chunks, coded, in_parallel
+from reviewapp.matching.arrays import chunks, coded, group_max, in_parallel
 from reviewapp.matching.comparing.names import NameComparer, WholeNameComparer
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, SWAPPED, Comparer, Outcome, first_true
 from reviewapp.matching.comparing.quantities import AmountComparer, CodeComparer, DateComparer
 from reviewapp.matching.comparing.texts import MetricComparer, TextComparer
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.spelling import Spelling
-from reviewapp.matching.values import Values
+from reviewapp.matching.values import Values, in_one_vocabulary
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
@@ -38,6 +36,10 @@ class Compared:
 
     def take(self, index: np.ndarray) -> Self:
         return type(self)(*(getattr(self, each.name).take(index, axis=-1) for each in fields(self)))
+
+    def best_of_records(self, odds: np.ndarray, records: int) -> np.ndarray:
+        """(records,): the highest odds among each record's pairs; -inf if it has none."""
+        return np.maximum(group_max(self.first, odds, records), group_max(self.second, odds, records))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -138,11 +140,8 @@ class _Swap:
 
     def __init__(self, one: int, other: int, one_values: Values, other_values: Values) -> None:
         self._fields = [one, other]
-        encoded = pa.concat_arrays([one_values.text, other_values.text]).dictionary_encode()
-        self._spelling = Spelling(encoded.dictionary)
-        one_code, other_code = np.split(pc.cast(encoded.indices, pa.int32()).to_numpy(), [len(one_values.text)])
-        self._one = np.append(one_code, -1)[one_values.codes[0]].astype(np.int32)
-        self._other = np.append(other_code, -1)[other_values.codes[0]].astype(np.int32)
+        text, self._one, self._other = in_one_vocabulary(one_values, other_values)
+        self._spelling = Spelling(text)
 
     def mark(self, compared: Compared) -> None:
         unlike = (compared.similarity[self._fields] < 200).all(0)

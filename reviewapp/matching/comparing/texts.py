@@ -43,8 +43,8 @@ class TextComparer:
         self._spelling = Spelling(unspaced)
         self._words = tf_idf(counts, values.counts)
         self._trigrams = tf_idf(ngram_counts(unspaced), values.counts)
-        self._bag = _set_hash(counts, np.ones(len(words), bool))
-        self._number = _set_hash(counts, matches(words, r"^\d"))
+        self._bag = _bag_hash(counts)
+        self._number = _word_bits(counts, matches(words, r"^\d"))
         self._acronym = _acronyms(text, unspaced) if self._kind in (Kind.ORGANISATION, Kind.TEXT) else None
         self.outcomes = (
             Outcome(f"differs only in {'legal form, ' * (self._kind is Kind.ORGANISATION)}spacing or word order", 0.05),
@@ -107,13 +107,15 @@ def _without(text: pa.Array, dropped: frozenset[str] | tuple[str, ...]) -> pa.Ar
     return words.without(among(words.text, dropped) & ~words.first).joined()
 
 
-def _set_hash(counts: csr_array, wanted: np.ndarray) -> np.ndarray:
-    """Each value's wanted words as bits. Equal sets give equal bits, and sets with no bit in common share no word."""
-    bits = scramble(np.arange(counts.shape[1]))
-    if not wanted.all():
-        bits = np.where(wanted, np.uint64(1) << (bits >> np.uint64(58)), np.uint64(0))
-        return np.bitwise_or.reduceat(bits[counts.indices], counts.indptr[:-1])
-    return np.add.reduceat(bits[counts.indices], counts.indptr[:-1])
+def _bag_hash(counts: csr_array) -> np.ndarray:
+    """For each value, a number that is equal for equal sets of words."""
+    return np.add.reduceat(scramble(np.arange(counts.shape[1]))[counts.indices], counts.indptr[:-1])
+
+
+def _word_bits(counts: csr_array, wanted: np.ndarray) -> np.ndarray:
+    """Each value's wanted words as bits. Two values with no bit in common share none of them."""
+    bits = wanted.astype(np.uint64) << (scramble(np.arange(len(wanted))) >> np.uint64(58))
+    return np.bitwise_or.reduceat(bits[counts.indices], counts.indptr[:-1])
 
 
 def _acronyms(text: pa.Array, unspaced: pa.Array) -> np.ndarray:
