@@ -65,6 +65,7 @@ class _Run:
 
     def __init__(self, prepared: Prepared, settings: Settings, given: Given | None, progress: Progress) -> None:
         self._prepared, self._imported = prepared, given is not None
+        self._automatic_blocking = settings.automatic_blocking
         self._rules = Rules(prepared, settings.rules)
         self._shortlist = Shortlist(prepared, settings, given, progress.part(0, 0.85))
         learns_edits = settings.learned_distance and settings.combination == "svm"
@@ -151,7 +152,7 @@ class _Run:
     @cached_property
     def _second_look(self) -> np.ndarray:
         """Once review has begun, probe for matches that no key found. A search by text has already done so."""
-        if self._imported or self._prepared.text:
+        if self._imported or not self._automatic_blocking or self._prepared.text:
             return np.empty(0, np.int64)
         pairs, records = self._shortlist.pairs, self._prepared.sides.records
         return missed_pairs(self._prepared, np.flatnonzero(pairs.compared.best_of_records(pairs.start, records) < 0))

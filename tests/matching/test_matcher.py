@@ -220,3 +220,10 @@ def test_titles_that_differ_in_a_number_wait_for_review(sample):
     titles = [f"{row['last_name']} letters from {row['address']}" for row in sample.left.to_pylist()]
     volumes = ({"title": f"The collected harbour surveys of Quillon Marchetti volume {each}"} for each in (1, 2))
     assert zone_of_added(pa.table({"title": titles}), *volumes) == (Zone.POSSIBLE, Flag.SIBLINGS)
+
+
+def test_a_retrain_proposes_no_pairs_of_its_own_when_automatic_blocking_is_off(sample, monkeypatch):
+    monkeypatch.setattr("reviewapp.matching.prepared._FEW_RECORDS", 0)  # as in a table too large to search by text
+    matcher = matcher_of(sample, Settings(blocking=(BlockingPass("exact", ("phone",)),), automatic_blocking=False))
+    before = matcher.score(Answers())
+    assert len(matcher.score(true_answers(before, sample, 5)).scores) == len(before.scores)
