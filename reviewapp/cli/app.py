@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from reviewapp.cli.startup import collect_garbage_seldom, keep_pandas_from_arrow, keep_pandas_from_sqlite_utils
+from reviewapp.cli import startup
 from reviewapp.cli.terminal import print_in_utf8, say
 from reviewapp.errors import ReviewAppError
 
@@ -82,9 +82,13 @@ def build_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
 
 def main() -> None:
     multiprocessing.freeze_support()
-    collect_garbage_seldom()
-    keep_pandas_from_arrow()
-    keep_pandas_from_sqlite_utils()
+    startup.collect_garbage_seldom()
+    startup.keep_pandas_from_arrow()
+    startup.keep_pandas_from_sqlite_utils()
+    startup.put_off_numpy_tools()
+    if sys.argv[1:2] in (["link"], ["refresh"]):
+        startup.unpack_encoding_models()
+        startup.reuse_freed_memory()
     print_in_utf8()
     try:
         build_app(_COMMANDS.keys() & sys.argv[1:2] or _COMMANDS)(prog_name="reviewapp")

@@ -17,3 +17,19 @@ import pandas
 
 def test_pandas_is_imported_only_by_code_that_needs_it():
     assert subprocess.run([sys.executable, "-c", _SCRIPT], check=False).returncode == 0
+
+
+_TOOLS_SCRIPT = """
+import sys
+from reviewapp.cli.startup import put_off_numpy_tools
+
+put_off_numpy_tools()
+import scipy.sparse
+
+assert "numpy.f2py.crackfortran" not in sys.modules
+from numpy.testing import assert_equal
+"""
+
+
+def test_numpy_tools_are_loaded_only_by_code_that_uses_them():
+    assert subprocess.run([sys.executable, "-c", _TOOLS_SCRIPT], check=False).returncode == 0
