@@ -196,6 +196,7 @@ def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.nda
     least[MATCH] = least[MOVED, list(roles.identity)] = 1
     if people > 1:  # relatives who live apart
         least[RANDOM + 3, roles.naming[1]] = 0.9
+        most[RANDOM + 3][[each.kind is Kind.ADDRESS for each in values]] = 0
     return least, np.array(most)
 
 
