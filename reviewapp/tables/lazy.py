@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
 from reviewapp.progress import Progress
+
+T = TypeVar("T")
 
 _PIECE_CELLS = 1_000_000
 
@@ -28,15 +30,23 @@ class LazyTable:
         return self.slice(0, 0).schema
 
     def pieces(self, progress: Progress) -> Iterator[pa.Table]:
-        """At least one, even if it has no rows. Each is made on another thread while the one before is written."""
+        """At least one, even if it has no rows."""
+        return self.converted(lambda piece, start: piece, progress)
+
+    def converted(self, convert: Callable[[pa.Table, int], T], progress: Progress) -> Iterator[T]:
+        """`convert(piece, first row)` of each piece, made on another thread while the one before is written."""
         step = max(_PIECE_CELLS // max(len(self.schema), 1), 1)
+
+        def make(start: int) -> T:
+            return convert(self.slice(start, step), start)
+
         with ThreadPoolExecutor(1) as maker:
-            coming = maker.submit(self.slice, 0, step)
+            coming = maker.submit(make, 0)
             for start in range(0, max(self.rows, 1), step):
                 progress.step("Writing", start / max(self.rows, 1))
                 piece = coming.result()
                 if start + step < self.rows:
-                    coming = maker.submit(self.slice, start + step, step)
+                    coming = maker.submit(make, start + step)
                 yield piece
 
     def tuples(self, progress: Progress) -> Iterator[tuple[Any, ...]]:

@@ -1,75 +1,81 @@
-"""Writing an xlsx workbook in which text is always text and nothing is cut short."""
+"""Writing an xlsx workbook of one sheet, in which text is always text and nothing is cut short.
 
-from io import BytesIO
-from itertools import chain
-from math import isfinite
-from pathlib import Path
+Excel libraries hold a whole sheet in memory, or spool it to a named temporary file that a crash leaves behind. Here
+the XML of `sheet_xml` goes straight into the archive. The parts are those that ECMA-376 requires, and one bold style.
+"""
+
 from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, LargeZipFile, ZipFile
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.worksheet import Worksheet
-
-from reviewapp.errors import InputError
 from reviewapp.progress import Progress
-from reviewapp.tables.atomic import draft_folder
 from reviewapp.tables.lazy import LazyTable
+from reviewapp.tables.sheet_xml import NAMESPACE, cell_range, check_size, sheet_xml
 
-EXCEL_ROWS = 1_048_576
-EXCEL_COLUMNS = 16_384
-EXCEL_CELL_CHARACTERS = 32_767
-
-# A larger sheet is spooled to disk instead: memory takes about 200 bytes a cell.
-_MOST_CELLS_IN_MEMORY = 3_000_000
-_ADVICE = "Export it as CSV, Parquet or SQLite instead."
-
-
-def write_workbook(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
-    names = table.schema.names
-    if table.rows >= EXCEL_ROWS or len(names) > EXCEL_COLUMNS:
-        raise InputError(
-            f"The table has {table.rows:,} rows and {len(names):,} columns, but an Excel sheet holds at most "
-            f"{EXCEL_ROWS - 1:,} rows and {EXCEL_COLUMNS:,} columns. {_ADVICE}"
-        )
-    mode = "in_memory" if table.rows * len(names) <= _MOST_CELLS_IN_MEMORY else "constant_memory"
-    package = BytesIO()  # XlsxWriter leaves its archive open if a file refuses it
-    with draft_folder(path) as folder:
-        book = xlsxwriter.Workbook(package, {mode: True, "tmpdir": str(folder), "use_zip64": mode != "in_memory"})
-        sheet = book.add_worksheet()
-        _lay_out(sheet, table)
-        sheet.set_row(0, None, book.add_format({"bold": True}))
-        for row, values in enumerate(chain([names], table.tuples(progress))):
-            for column, value in enumerate(values):
-                if isinstance(value, str):
-                    _write_text(sheet, row, column, value)
-                elif value is not None:
-                    sheet.write(row, column, value if isfinite(value) else str(value))
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-    file.write(package.getbuffer())
+_PLAIN_ZIP_BYTES = 2_000_000_000
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_FONT = '<sz val="11"/><name val="Calibri"/><family val="2"/>'
 
 
-def _lay_out(sheet: Worksheet, table: LazyTable) -> None:
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, table.rows, len(table.schema) - 1)
-    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-    for index, (name, column) in enumerate(table.slice(0, 100).to_pydict().items()):
-        longest = max(len(str(value)) for value in [name, *column])
-        sheet.set_column(index, index, min(longest + 3, 50))
+def _relationships(**targets: str) -> str:
+    listed = (f'<Relationship Id="{kind}" Type="{_RELATIONS}/{kind}" Target="{to}"/>' for kind, to in targets.items())
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(listed)}</Relationships>'
 
 
-def _write_text(sheet: Worksheet, row: int, column: int, text: str) -> None:
-    if not text:
-        return
-    # Excel counts UTF-16 units, of which a character takes one or two.
-    if len(text) > EXCEL_CELL_CHARACTERS // 2 and len(text.encode("utf-16-le")) // 2 > EXCEL_CELL_CHARACTERS:
-        raise InputError(
-            f"The value in row {row + 1:,}, column {column + 1} is longer than the {EXCEL_CELL_CHARACTERS:,} "
-            f"characters that an Excel cell holds. {_ADVICE}"
-        )
-    if text.startswith("<r>") and text.endswith("</r>"):
-        sheet.write_rich_string(row, column, "<", "r", text[2:])  # XlsxWriter would take the whole for its own XML
-    else:
-        sheet.write_string(row, column, text)
+_PARTS = {
+    "[Content_Types].xml": (
+        f'<Types xmlns="{_PACKAGE}/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="xml" ContentType="application/xml"/>'
+        f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>'
+        f'<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>'
+        f'<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/>'
+        "</Types>"
+    ),
+    "_rels/.rels": _relationships(officeDocument="xl/workbook.xml"),
+    "xl/_rels/workbook.xml.rels": _relationships(worksheet="worksheets/sheet1.xml", styles="styles.xml"),
+    "xl/workbook.xml": (
+        f'<workbook xmlns="{NAMESPACE}" xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews>'
+        '<sheets><sheet name="Sheet1" sheetId="1" r:id="worksheet"/></sheets>'
+        '<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'
+        "Sheet1!{cells}</definedName></definedNames></workbook>"
+    ),
+    "xl/styles.xml": (
+        f'<styleSheet xmlns="{NAMESPACE}">'
+        f'<fonts count="2"><font>{_FONT}</font><font><b/>{_FONT}</font></fonts>'
+        '<fills count="2"><fill><patternFill patternType="none"/></fill>'
+        '<fill><patternFill patternType="gray125"/></fill></fills>'
+        '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+        '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+        '<cellXfs count="2"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+        '<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/></cellXfs>'
+        '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
+        "</styleSheet>"
+    ),
+}
+
+
+def write_workbook(table: LazyTable, file: BinaryIO, progress: Progress) -> None:
+    """Some spreadsheets cannot open ZIP64, so only a sheet that has proved too large is written again with it."""
+    check_size(table)
+    try:
+        _write_archive(table, file, progress, zip64=False)
+    except LargeZipFile:
+        file.seek(0)
+        file.truncate()
+        _write_archive(table, file, progress, zip64=True)
+
+
+def _write_archive(table: LazyTable, file: BinaryIO, progress: Progress, zip64: bool) -> None:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, xml in _PARTS.items():
+            archive.writestr(name, _DECLARATION + xml.format(cells=cell_range(table, "$")))
+        with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=zip64) as sheet:
+            size = sheet.write(_DECLARATION.encode())
+            for xml in sheet_xml(table, progress):
+                size += len(xml)
+                if size > _PLAIN_ZIP_BYTES and not zip64:
+                    raise LargeZipFile
+                sheet.write(xml)

@@ -43,7 +43,7 @@ def check_suffix(path: Path) -> None:
 
 def escape_formulas(values: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """Put an apostrophe before each value that a spreadsheet would run."""
-    if not (pa.types.is_string(values.type) or pa.types.is_large_string(values.type)):
+    if not strings.is_text(values):
         return values
     values = strings.flat(values)
     data, offsets = strings.string_bytes(values)
@@ -70,7 +70,7 @@ def _runs(name: str) -> bool:
 def _write_xlsx(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
     from reviewapp.tables.workbook import write_workbook
 
-    write_workbook(table, file, path, progress)
+    write_workbook(table, file, progress)
 
 
 def _write_parquet(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
