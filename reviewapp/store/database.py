@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store import file_format
-from reviewapp.tables.atomic import atomic_file
+from reviewapp.tables.atomic import atomic_file, remove_abandoned_drafts
 from reviewapp.tables.sqlite_files import file_uri, new_database
 
 BUSY_SECONDS = 10.0
@@ -46,16 +46,16 @@ class Database:
     def creating(cls, path: Path) -> Iterator[Self]:
         """A new file, which appears only once the block has filled it, and stays open."""
         check_free(path)
-        with atomic_file(path, refusal=ProjectError) as file:
-            with _explained(path), new_database(file, path) as draft:
-                database = cls(path, draft)
-                database.execute("PRAGMA secure_delete = ON")
-                with database.transaction():
-                    file_format.lay_out(draft)
-                    yield database
-            file.flush()
-            os.fsync(file.fileno())  # first, so that the name is empty only for an instant
-            _reserve(path)
+        with (
+            atomic_file(path, ProjectError, when_whole=lambda: _reserve(path)) as file,
+            _explained(path),
+            new_database(file, path) as draft,
+        ):
+            database = cls(path, draft)
+            database.execute("PRAGMA secure_delete = ON")
+            with database.transaction():
+                file_format.lay_out(draft)
+                yield database
         database._connection = _connect_for_use(path)
 
     @classmethod
@@ -73,6 +73,7 @@ class Database:
         except BaseException:
             database.close()
             raise
+        remove_abandoned_drafts(path.parent)
         return database
 
     def _check_and_migrate(self) -> None:

@@ -1,10 +1,14 @@
 """Writing a file so that it appears whole or not at all, and a crash leaves no values lying about."""
 
 import os
+import platform
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -12,11 +16,17 @@ from typing import BinaryIO
 from reviewapp.errors import InputError, ReviewAppError
 
 _DRAFT = ".reviewapp-draft-"
+_LONGEST_WRITE_SECONDS = 24 * 60 * 60
 
 
 @contextmanager
-def atomic_file(path: Path, refusal: type[ReviewAppError] = InputError) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block ends well. Raises `refusal` if the disk refuses."""
+def atomic_file(
+    path: Path, refusal: type[ReviewAppError] = InputError, when_whole: Callable[[], None] = lambda: None
+) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. Raises `refusal` if the disk refuses.
+
+    `when_whole` is called just before it does.
+    """
     try:
         if path.is_dir():
             raise refusal(f"Cannot write {path}. It is a folder.")
@@ -24,8 +34,7 @@ def atomic_file(path: Path, refusal: type[ReviewAppError] = InputError) -> Itera
             draft = folder / "draft"
             with _named_when_done(draft) as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+            when_whole()
             with suppress(OSError):  # there is no earlier file, or the disk keeps no permissions
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             draft.replace(path)
@@ -39,9 +48,9 @@ def atomic_file(path: Path, refusal: type[ReviewAppError] = InputError) -> Itera
 
 @contextmanager
 def draft_folder(path: Path) -> Iterator[Path]:
-    """A private folder beside `path`. If this program is killed, the next one to write there removes it."""
+    """A private folder beside `path`. If this program is killed, `remove_abandoned_drafts` will know it."""
     remove_abandoned_drafts(path.parent)
-    folder = path.parent / f"{_DRAFT}{os.getpid()}-{secrets.token_hex(4)}"
+    folder = path.parent / f"{_own_prefix()}{os.getpid()}-{secrets.token_hex(4)}"
     # On Windows, files would keep a private folder's permissions after they are moved out of it.
     folder.mkdir(0o777 if os.name == "nt" else 0o700)
     try:
@@ -51,13 +60,22 @@ def draft_folder(path: Path) -> Iterator[Path]:
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
-    for draft in folder.glob(f"{_DRAFT}*"):
-        writer = draft.name.removeprefix(_DRAFT).partition("-")[0]
-        if writer.isdecimal() and int(writer) != os.getpid() and not _is_running(int(writer)):
-            shutil.rmtree(draft, ignore_errors=True)
+    """Those of this computer's dead processes. On a share, another computer's may be in use until they are old."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{_DRAFT}*"):
+            writer = draft.name.removeprefix(_own_prefix()).partition("-")[0]
+            is_old = time.time() - draft.stat().st_mtime > _LONGEST_WRITE_SECONDS
+            if is_old or (writer.isdecimal() and not _is_running(int(writer))):
+                shutil.rmtree(draft, ignore_errors=True)
+
+
+def _own_prefix() -> str:
+    return f"{_DRAFT}{zlib.crc32(os.fsencode(platform.node())):08x}-"
 
 
 def _is_running(process: int) -> bool:
+    if process == os.getpid():
+        return True
     import psutil
 
     return psutil.pid_exists(process)
@@ -65,13 +83,28 @@ def _is_running(process: int) -> bool:
 
 @contextmanager
 def _named_when_done(path: Path) -> Iterator[BinaryIO]:
-    """Where the system allows, the file has no name until it is whole, so that a kill leaves nothing of it."""
-    nameless = None
-    if hasattr(os, "O_TMPFILE") and Path("/proc/self/fd").is_dir():
-        with suppress(OSError):
-            nameless = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
-    with path.open("xb") if nameless is None else os.fdopen(nameless, "wb") as file:
+    """The system deletes the file if this program is killed. Linux can then name it; elsewhere it is copied."""
+    nameless = _open_linkable(path.parent)
+    with tempfile.TemporaryFile(dir=path.parent) if nameless is None else os.fdopen(nameless, "wb") as file:
         yield file
-        if nameless is not None:
+        if nameless is None:
+            file.seek(0)
+            with path.open("xb") as named:
+                shutil.copyfileobj(file, named, 1 << 20)
+                _write_through(named)
+        else:
+            _write_through(file)
             # Only when given a directory descriptor (which an absolute path ignores) does Python follow the link.
             os.link(f"/proc/self/fd/{nameless}", path, src_dir_fd=nameless)
+
+
+def _open_linkable(folder: Path) -> int | None:
+    if hasattr(os, "O_TMPFILE") and Path("/proc/self/fd").is_dir():
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
+
+
+def _write_through(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())

@@ -94,12 +94,11 @@ def notes_in(reports):
 
 def faults_left(folder, acknowledged, sample):
     """How many of each of `FAULTS` there are."""
+    stray = strays(folder, sample)  # before opening the project sweeps them up
     try:
         with Project.open(folder / "project.review") as project:
             lost = acknowledged - {each.note for each in project.workspace.ledger.decisions}
             project.label(*min(sample.truth), "match")
-            # Looked for now: a write has cleared SQLite's journal, and no export has yet swept up after the last.
-            stray = strays(folder, sample)
             if needs_match(project.workspace):
                 project.retrain()
             project.next_pairs()
@@ -112,7 +111,7 @@ def faults_left(folder, acknowledged, sample):
 
 
 def strays(folder, sample):
-    expected = {folder / name for name in ("project.review", "check.csv", *EXPORTS)}
+    expected = {folder / name for name in ("project.review", "project.review-journal", "check.csv", *EXPORTS)}
     values = [b"PK\x03\x04", b"PAR1", *(each.encode() for each in sample.left["address"].to_pylist() if each)]
     others = [path for path in folder.rglob("*") if path.is_file() and path not in expected]
     return [path for path in others if any(map(path.read_bytes().__contains__, values))]

@@ -1,14 +1,16 @@
 import csv
+import math
 import os
 import sqlite3
 from contextlib import closing
 
+import openpyxl
 import pyarrow as pa
 import pytest
 
 from reviewapp.errors import Cancelled, InputError
 from reviewapp.progress import Progress
-from reviewapp.tables import lazy, workbook
+from reviewapp.tables import atomic, lazy, workbook
 from reviewapp.tables.lazy import LazyTable
 from reviewapp.tables.reading import read_table
 from reviewapp.tables.writing import write_table
@@ -42,13 +44,31 @@ def test_csv_leaves_numbers_and_phones_alone(tmp_path, value):
     assert read_table(tmp_path / "out.csv").data["value"].to_pylist() == [value]
 
 
-@pytest.mark.parametrize("cells_in_memory", [0, 1000])
-def test_xlsx_holds_formulas_as_text(tmp_path, monkeypatch, cells_in_memory):
-    monkeypatch.setattr(workbook, "_MOST_CELLS_IN_MEMORY", cells_in_memory)
+@pytest.mark.parametrize("plain_zip_bytes", [0, 1_000_000], ids=["ZIP64", "plain"])
+def test_xlsx_holds_formulas_as_text(tmp_path, monkeypatch, plain_zip_bytes):
+    monkeypatch.setattr(workbook, "_PLAIN_ZIP_BYTES", plain_zip_bytes)
     table = column_of(FORMULAS + AWKWARD, "=A1")
     write_table(table, tmp_path / "out.xlsx")
     assert read_table(tmp_path / "out.xlsx").data == table
     assert list(tmp_path.iterdir()) == [tmp_path / "out.xlsx"]
+
+
+def test_xlsx_keeps_what_looks_like_its_own_codes(tmp_path):
+    table = column_of(
+        ["_x0041_x0042_", "_x0041\x01", "_x005F_", "a\r\nb\r", "&amp;", "]]>", "\ufffe", "a  b", "é" * 32_767]
+    )
+    write_table(table, tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx").data == table
+
+
+def test_another_reader_finds_each_type_in_its_place_in_an_xlsx(tmp_path):
+    rows = [("007", 1.5, 2, True), (None, None, None, None), ("=1+1", -math.inf, -3, False)]
+    columns = [*zip(*rows, strict=True), *[["", "", "x"]] * 24]
+    write_table(pa.table(columns, [f"c{number}" for number in range(28)]), tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [row[:4] for row in sheet.values][1:] == [*rows[:2], ("=1+1", "-inf", -3, False)]
+    assert (sheet["A4"].data_type, sheet["AB4"].value, sheet.auto_filter.ref) == ("s", "x", "A1:AB4")
+    assert sheet["A1"].font.bold and not sheet["A2"].font.bold and sheet.freeze_panes == "A2"
 
 
 @pytest.mark.parametrize("value", ["x" * 32_768, "😀" * 16_384], ids=["letters", "two-unit characters"])
@@ -100,19 +120,29 @@ def test_a_cancelled_write_leaves_the_earlier_file(tmp_path, monkeypatch, suffix
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_systems_without_nameless_files_write_the_same(tmp_path, monkeypatch):
-    monkeypatch.delattr(os, "O_TMPFILE", raising=False)
-    write_table(column_of(AS_TYPED), tmp_path / "out.csv")
+@pytest.mark.skipif(os.name == "nt", reason="Windows shows the name of a file that it will delete on closing")
+@pytest.mark.parametrize("can_link", [True, False], ids=["Linux", "elsewhere"])
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_no_file_has_a_name_until_it_is_whole(tmp_path, monkeypatch, suffix, can_link):
+    monkeypatch.setattr(lazy, "_PIECE_CELLS", 6)
+    if not can_link:
+        monkeypatch.setattr(atomic, "_open_linkable", lambda folder: None)
+    seen = []
+    progress = Progress(lambda *_: seen.append([path for path in tmp_path.rglob("*") if path.is_file()]))
+    write_table(column_of(AS_TYPED), tmp_path / f"out{suffix}", progress)
+    assert seen and not any(seen)
     assert [read_table(path).data for path in tmp_path.iterdir()] == [column_of(AS_TYPED)]
 
 
-def test_the_draft_of_a_killed_program_is_removed_by_the_next(tmp_path):
-    abandoned, in_use = tmp_path / ".reviewapp-draft-999999999-a", tmp_path / f".reviewapp-draft-{os.getppid()}-a"
-    for folder in (abandoned, in_use):
+def test_only_abandoned_drafts_are_removed_by_the_next_write(tmp_path):
+    dead, running = (tmp_path / f"{atomic._own_prefix()}{process}-a" for process in (999999999, os.getppid()))
+    colleagues, old = (tmp_path / f".reviewapp-draft-12345678-999999999-{end}" for end in "ab")
+    for folder in (dead, running, colleagues, old):
         folder.mkdir()
         (folder / "draft").write_text("Ann")
+    os.utime(old, (0, 0))
     write_table(column_of(["x"]), tmp_path / "out.csv")
-    assert not abandoned.exists() and in_use.exists()
+    assert set(tmp_path.iterdir()) == {running, colleagues, tmp_path / "out.csv"}
 
 
 @pytest.mark.parametrize(("name", "cause"), [("out.doc", "one of: .xlsx"), ("gone/out.csv", "no such folder")])

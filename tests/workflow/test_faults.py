@@ -30,6 +30,15 @@ def test_the_harness_notices_each_fault(matched_path, sample, tmp_path):
     assert faults.faults_left(tmp_path, set(), sample) == [0, 1, 0, 0]
 
 
+def test_opening_a_project_removes_an_abandoned_draft_beside_it(matched_path):
+    draft = matched_path.with_name(".reviewapp-draft-old")
+    draft.mkdir()
+    (draft / "draft").write_text("Ann")
+    os.utime(draft, (0, 0))
+    Project.open(matched_path).close()
+    assert not draft.exists()
+
+
 @contextmanager
 def files_no_longer_than(size):
     import resource
