@@ -1,4 +1,4 @@
-"""Reading the formats whose columns are named and typed: Parquet, JSON, SQLite, Stata, SPSS and SAS."""
+"""Reading the formats whose columns are named and typed: Parquet, JSON and SQLite."""
 
 import json
 import sqlite3
@@ -12,15 +12,6 @@ from reviewapp.tables.as_text import cell_text, cells_text, table_text
 from reviewapp.tables.decoding import decode, split_lines
 from reviewapp.tables.sqlite_files import file_uri
 from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_shape, choose_sheet
-
-STATISTICS_READERS = {
-    ".dta": (Format.STATA, "read_dta"),
-    ".sav": (Format.SPSS, "read_sav"),
-    ".zsav": (Format.SPSS, "read_sav"),
-    ".por": (Format.SPSS, "read_por"),
-    ".sas7bdat": (Format.SAS, "read_sas7bdat"),
-    ".xpt": (Format.SAS, "read_xport"),
-}
 
 
 def read_parquet(path: Path, options: ReadOptions) -> Table:
@@ -97,23 +88,3 @@ def read_sqlite(path: Path, options: ReadOptions) -> Table:
         raise InputError(f"It is damaged, in use, or not a SQLite database ({error.sqlite_errorname}).") from None
     data = pa.Table.from_arrays([pa.chunked_array(column, pa.string()) for column in chunks], header)
     return Table(data, Detected(Format.SQLITE, sheet=chosen, sheets=names))
-
-
-def read_statistics(path: Path, options: ReadOptions) -> Table:
-    """A coded value is read as its label, because two files seldom share their codes."""
-    import pyreadstat
-
-    file_format, reader_name = STATISTICS_READERS[path.suffix.lower()]
-    read = getattr(pyreadstat, reader_name)
-    encoding = {"encoding": options.encoding} if options.encoding and reader_name != "read_por" else {}
-    try:
-        _, about = read(path, metadataonly=True, output_format="dict", **encoding)
-        check_shape(about.number_rows or 0, about.number_columns)
-        columns, about = read(path, output_format="dict", **encoding)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError(f"It is damaged, in another encoding, or not a {path.suffix} file ({error}).") from None
-    data = {}
-    for name, values in columns.items():
-        labels = about.variable_value_labels.get(name, {})
-        data[name] = cells_text([labels.get(value, value) for value in values])
-    return Table(pa.table(data), Detected(file_format, options.encoding or about.file_encoding))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from reviewapp.errors import InputError
-from reviewapp.tables import data_files
+from reviewapp.tables import data_files, statistics_files
 from reviewapp.tables.as_text import cells_text, column_text
 from reviewapp.tables.delimited import read_delimited
 from reviewapp.tables.fixed_width import read_fixed_width
@@ -31,7 +31,7 @@ _READERS: dict[str, _Reader] = {
     **dict.fromkeys([".parquet", ".pq"], data_files.read_parquet),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], data_files.read_json),
     **dict.fromkeys([".sqlite", ".sqlite3", ".db"], data_files.read_sqlite),
-    **dict.fromkeys(data_files.STATISTICS_READERS, data_files.read_statistics),
+    **dict.fromkeys(statistics_files.READERS, statistics_files.read_statistics),
     ".fwf": read_fixed_width,
 }
 _SIGNATURES: dict[bytes, _Reader] = {

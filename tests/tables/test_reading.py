@@ -119,6 +119,48 @@ def test_spreadsheet_cells_are_read_as_they_are_shown(tmp_path):
     assert read_table(tmp_path / "cells.xlsx").data["value"].to_pylist() == [shown for _, _, shown in cells]
 
 
+@pytest.mark.parametrize("name", ["codes.xls", "codes.ods"])
+def test_zeros_that_only_a_format_shows_are_kept(name):
+    assert read_table(FILES / name).data.to_pydict() == {
+        "zip": ["02134", "02134", "90210"],
+        "old zip": ["02134", "02134", "00000"],
+        "number": ["012-34-5678", "012-34-5678", "123-45-6789"],
+        "visits": ["7", "7", "1234"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("suffix", "shown_as", "stored", "expected"),
+    [
+        (".dta", "%tdDD/NN/CCYY", 7398, "1980-04-03"),
+        (".dta", "%d", -1, "1959-12-31"),
+        (".dta", "%td", 1e12, "1000000000000"),
+        (".dta", "%tcCCYY-NN-DD_HH:MM", 86_460_000, "1960-01-02 00:01:00"),
+        (".dta", "%tm", 617, "2011-06"),
+        (".dta", "%tq", -1, "1959q4"),
+        (".dta", "%05.0f", 2134, "02134"),
+        (".sav", "EDATE10", 86_400, "1582-10-15"),
+        (".sav", "TIME8", 34_200, "09:30:00"),
+        (".sav", "N5", 2134, "02134"),
+        (".xpt", "DDMMYYP10.", 7398, "1980-04-03"),
+        (".xpt", "DATE11.", 7398, "1980-04-03"),
+        (".xpt", "DATETIME19.", 86_460, "1960-01-02 00:01:00"),
+        (".xpt", "Z5.", 2134, "02134"),
+        (".xpt", "DOLLAR8.", 7398, "7398"),
+    ],
+)
+def test_a_statistics_file_gives_what_its_formats_mean(tmp_path, suffix, shown_as, stored, expected):
+    write = {".dta": pyreadstat.write_dta, ".sav": pyreadstat.write_sav, ".xpt": pyreadstat.write_xport}[suffix]
+    frame = pd.DataFrame({"id": ["a", "b"], "value": [stored, None]})
+    write(frame, path := tmp_path / f"people{suffix}", variable_format={"value": shown_as})
+    assert read_table(path).data["value"].to_pylist() == [expected, ""]
+
+
+def test_single_precision_in_stata_shows_no_noise_and_loses_no_digit(tmp_path):
+    pd.DataFrame({"value": np.array([5.1, 123456792], np.float32)}).to_stata(tmp_path / "people.dta", write_index=False)
+    assert read_table(tmp_path / "people.dta").data["value"].to_pylist() == ["5.1", "123456792"]
+
+
 def test_a_database_with_several_tables_needs_a_choice(tmp_path):
     write_sqlite(path := tmp_path / "people.db")
     with closing(sqlite3.connect(path)) as database:
