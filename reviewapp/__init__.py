@@ -2,12 +2,20 @@
 
 from typing import TYPE_CHECKING, Any
 
-from reviewapp.errors import Cancelled, InputError, ProjectError, ReviewAppError, SettingsError
+from reviewapp.errors import Cancelled, GuessedEncodingWarning, InputError, ProjectError, ReviewAppError, SettingsError
 
 if TYPE_CHECKING:
     from reviewapp.project import Project
 
-__all__ = ["Cancelled", "InputError", "Project", "ProjectError", "ReviewAppError", "SettingsError"]
+__all__ = [
+    "Cancelled",
+    "GuessedEncodingWarning",
+    "InputError",
+    "Project",
+    "ProjectError",
+    "ReviewAppError",
+    "SettingsError",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -19,3 +19,7 @@ class ProjectError(ReviewAppError):
 
 class Cancelled(ReviewAppError):
     """The user stopped a long job."""
+
+
+class GuessedEncodingWarning(UserWarning):
+    """A file was read in an encoding that may be the wrong one. Naming its encoding ends the warning."""

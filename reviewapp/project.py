@@ -18,6 +18,7 @@ from reviewapp.workflow import (
     bulk,
     creating,
     deciding,
+    encodings,
     labelling,
     listings,
     lookups,
@@ -241,7 +242,9 @@ class Project:
         check_progress(progress)
         if not isinstance(accept, RefreshPreview):
             check_switch("accept", accept)
-        return refresh(self.workspace, from_keywords(RefreshRequest, choices, data, side), accept, progress)
+        result = refresh(self.workspace, from_keywords(RefreshRequest, choices, data, side), accept, progress)
+        encodings.warn_caller(result.preview.guessed_encodings)
+        return result
 
     def link_changes(self) -> pd.DataFrame:
         """The links that are new, lost or changed since the last refresh."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QStackedLayout
 from reviewapp.errors import Cancelled, ReviewAppError
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.read_options import ask_read_options
+from reviewapp.gui.theme import Tone
 from reviewapp.gui.widgets import dialogs
 from reviewapp.gui.widgets.controls import Choice, ElidedLabel, button, label, paragraph, restyle
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row
@@ -93,7 +94,8 @@ class FileSlot(QFrame):
     def _show_glance(self, seen: Glance) -> None:
         if self.paths:
             self._show(seen, f"{counted(seen.rows, 'record')} · {seen.detected.describe()}")
-            self.problem.say(" ".join(seen.detected.notes))
+            tone: Tone = "warning" if seen.encoding_notices and seen.detected.guesses else "info"
+            self.problem.say(" ".join([*seen.encoding_notices, *seen.detected.notes]), tone)
 
     def _show_problem(self, error: Exception) -> None:
         if not isinstance(error, ReviewAppError):

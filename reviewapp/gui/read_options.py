@@ -12,6 +12,29 @@ from reviewapp.gui.widgets.layouts import form
 from reviewapp.tables.table import SEPARATORS, Detected, ReadOptions
 
 DETECT = "Detect"
+ENCODINGS = {
+    "UTF-8": "utf-8",
+    "Western European (Windows)": "cp1252",
+    "Western European (DOS)": "cp850",
+    "Western European (Mac)": "macintosh",
+    "Central European (Windows)": "cp1250",
+    "Central European (ISO)": "iso-8859-2",
+    "Central European (DOS)": "cp852",
+    "Baltic": "cp1257",
+    "Turkish": "cp1254",
+    "Cyrillic (Windows)": "cp1251",
+    "Cyrillic (DOS)": "cp866",
+    "Cyrillic (KOI8)": "koi8-r",
+    "Greek": "cp1253",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Vietnamese": "cp1258",
+    "Thai": "cp874",
+    "Chinese (simplified)": "gb18030",
+    "Chinese (traditional)": "big5",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+}
 
 
 def ask_read_options(
@@ -19,7 +42,11 @@ def ask_read_options(
 ) -> None:
     sheets = ", ".join(detected.sheets) if detected else ""
     sheet = line_edit("Sheet or table", sheets or DETECT, options.sheet or "")
-    encoding = line_edit("Encoding", f"{DETECT}, or a name such as utf-8 or cp1252", options.encoding or "")
+    encodings = {DETECT: None, **ENCODINGS}
+    encoding = Choice("Encoding", encodings, options.encoding)
+    encoding.setEditable(True)  # any other name can be typed
+    if options.encoding not in encodings.values():
+        encoding.setEditText(options.encoding or "")
     separator = Choice("Separator", {DETECT: None} | {name.title(): name for name in SEPARATORS}, options.separator)
     header = QSpinBox(minimum=-1, maximum=10_000)
     header.setSpecialValueText(DETECT)
@@ -30,9 +57,10 @@ def ask_read_options(
     quoted = check_box("Quotation marks enclose values", bool(options.quote))
 
     def accept() -> None:
+        typed = encoding.currentText().strip()
         use(
             ReadOptions(
-                encoding=encoding.text().strip() or None,
+                encoding=encodings.get(typed, typed) or None,
                 separator=separator.value(),
                 header_row=None if header.value() < 0 else header.value(),
                 sheet=sheet.text().strip() or None,

@@ -14,9 +14,10 @@ from reviewapp.tables import data_files, statistics_files
 from reviewapp.tables.as_text import cells_text, column_text
 from reviewapp.tables.delimited import read_delimited
 from reviewapp.tables.fixed_width import read_fixed_width
+from reviewapp.tables.guesses import with_guess
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.spreadsheets import read_spreadsheet
-from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_cells, check_shape
+from reviewapp.tables.table import SOURCE_COLUMN, Detected, Format, ReadOptions, Table, check_cells, check_shape
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +42,6 @@ _SIGNATURES: dict[bytes, _Reader] = {
     b"SQLite format 3\0": data_files.read_sqlite,
 }
 SUFFIXES = tuple(_READERS)
-SOURCE_COLUMN = "source file"
 DETECT = ReadOptions()
 
 
@@ -51,7 +51,8 @@ def read_table(path: str | os.PathLike[str], options: ReadOptions = DETECT) -> T
     try:
         if path.is_dir():
             raise InputError("It is a folder, not a file.")
-        return _checked(_reader(path, options)(path, options))
+        table = _checked(_reader(path, options)(path, options))
+        return table if options.encoding else with_guess(table, path.name)
     except FileNotFoundError:
         raise InputError(f"Cannot read {path}. There is no such file.") from None
     except OSError as error:
@@ -118,13 +119,16 @@ def _stack(tables: dict[str, Table]) -> Table:
         parts[label] = table.data.rename_columns(respelled if len(set(respelled)) == len(own) else own)
     data = pa.concat_tables(parts.values(), promote_options="default")
     notes = [f"{label}: {note}" for label, table in tables.items() for note in table.detected.notes]
+    first = next(iter(tables.values())).detected
     for label, part in parts.items():
+        if (how := tables[label].detected.describe()) != first.describe():
+            notes.append(f"{label} was read as {how}.")
         if lacking := [name for name in data.column_names if name not in part.column_names]:
             notes.append(f"{label} lacks these columns: {', '.join(lacking)}.")
     sources = pa.chunked_array(pa.repeat(label, part.num_rows) for label, part in parts.items())
     data = pa.Table.from_arrays([*map(column_text, data.columns), sources], [*data.column_names, SOURCE_COLUMN])
-    first = next(iter(tables.values()))
-    return _checked(Table(data, replace(first.detected, notes=tuple(notes))))
+    guesses = {label: encoding for label, table in tables.items() for encoding in table.detected.guesses.values()}
+    return _checked(Table(data, replace(first, notes=tuple(notes), guesses=guesses)))
 
 
 def from_frame(frame: "pd.DataFrame") -> Table:

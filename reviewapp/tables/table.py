@@ -1,6 +1,6 @@
 """A table as read, how it was read, and the limits on its size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ from reviewapp.errors import InputError
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 2_000
 MAX_CELL_BYTES = 1_000_000
+SOURCE_COLUMN = "source file"  # says which of several stacked files a row is from
 
 
 class Format(StrEnum):
@@ -52,6 +53,7 @@ class Detected:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()  # all that could have been chosen
     notes: tuple[str, ...] = ()  # what was left out or renamed; never a record's values
+    guesses: dict[str, str] = field(default_factory=dict)  # by file: a code page that nothing but a guess chose
 
     def describe(self) -> str:
         """One line, such as "csv, utf-8, separated by semicolon, header in row 3"."""

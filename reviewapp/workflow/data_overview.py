@@ -6,6 +6,7 @@ from reviewapp.matching.pairing import column_uses
 from reviewapp.matching.settings import Field
 from reviewapp.store.sides import SideName
 from reviewapp.tables.findings import Topic, findings
+from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.settings import DateQuestion, current_fields, date_questions
 from reviewapp.workflow.showing import visible_columns
 from reviewapp.workflow.workspace import Workspace
@@ -32,4 +33,5 @@ def _findings(workspace: Workspace, which: SideName, fields: tuple[Field, ...]) 
     visible = visible_columns(workspace, which)
     found = findings(workspace.side(which).records.table, column_uses(fields, which))
     blanks_last = sorted(found, key=lambda each: each.topic is Topic.BLANKS)
-    return [each.text_with_examples if each.column in visible else each.text for each in blanks_last]
+    texts = [each.text_with_examples if each.column in visible else each.text for each in blanks_last]
+    return guessed_encodings(workspace, workspace.side(which)) + texts

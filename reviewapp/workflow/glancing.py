@@ -9,7 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reviewapp.tables.reading import Detected, ReadOptions, read_tables
+from reviewapp.tables.guesses import accented_examples, encoding_notices
+from reviewapp.tables.reading import Detected, ReadOptions, Table, read_tables
 
 PREVIEW_ROWS = 30
 PROJECT_SUFFIX = ".review"
@@ -24,6 +25,7 @@ class Glance:
     preview: pa.Table
     detected: Detected
     id_column: str | None  # a proposal
+    encoding_notices: list[str]
 
 
 def glance(paths: Sequence[Path], options: ReadOptions) -> Glance:
@@ -33,7 +35,14 @@ def glance(paths: Sequence[Path], options: ReadOptions) -> Glance:
     unique = next((name for name in ids if len(pc.unique(data[name])) == data.num_rows), None)
     # `take` copies; a slice would carry the whole table along to the other process.
     preview = data.take(list(range(min(PREVIEW_ROWS, data.num_rows))))
-    return Glance(data.num_rows, preview, table.detected, unique)
+    return Glance(data.num_rows, preview, table.detected, unique, _encoding_notices(table, options))
+
+
+def _encoding_notices(table: Table, options: ReadOptions) -> list[str]:
+    """Whoever is trying encodings must see what each gives, and the first rows may hold no accent."""
+    if options.encoding and (examples := accented_examples(table.data)):
+        return [f"Read as {options.encoding}, it gives {examples}."]
+    return encoding_notices(table.data, table.detected)
 
 
 def free_project_path(folder: Path, stem: str) -> Path:

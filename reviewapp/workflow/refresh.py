@@ -15,6 +15,7 @@ from reviewapp.tables.reading import SOURCE_COLUMN, Detected, ReadOptions
 from reviewapp.workflow import refresh_changes, scoring
 from reviewapp.workflow.creating import Data, Source, read_source
 from reviewapp.workflow.documents_mentions import has_documents
+from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.identifying import make_side
 from reviewapp.workflow.options import check_switch, check_type
 from reviewapp.workflow.refresh_columns import ColumnChanges, compare_columns, conform
@@ -209,6 +210,7 @@ def _preview(
         source=old.name,
         file=read.name,
         detected=Detected(**read.origin["detected"]),
+        guessed_encodings=tuple(guessed_encodings(workspace, read)),
         has_ids=old.id_column is not None,
         unchanged=unchanged,
         changed=changed,

@@ -15,6 +15,7 @@ class RefreshPreview:
     source: str  # the name of the side as it is
     file: str  # the name of what was read
     detected: Detected
+    guessed_encodings: tuple[str, ...]  # notices, with values as they were read
     has_ids: bool
     unchanged: int
     changed: int
@@ -71,6 +72,7 @@ class RefreshPreview:
     def describe(self) -> str:
         lines = [
             f"Read {self.file} as {self.detected.describe()}.",
+            *self.guessed_encodings,
             f"Records of {self.source}: {self.unchanged:,} unchanged, {self.changed:,} changed, "
             f"{self.added:,} added, {self.removed:,} removed.",
             self.decisions,

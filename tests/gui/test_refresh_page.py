@@ -60,7 +60,7 @@ def test_a_truncated_file_cannot_be_used_until_its_warning_is_ticked(window, sam
 
     dialog = preview_of(window, "Read again")
     click(dialog, "Reading options")
-    named(dialog_of(window), "Encoding").setText("utf-9")
+    named(dialog_of(window), "Encoding").setEditText("utf-9")
     click(dialog_of(window), "Read again")
     settle(window)
     assert "not a known encoding" in dialog.problem.text() and not dialog.accept_button.isEnabled()

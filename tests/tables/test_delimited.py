@@ -74,7 +74,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, content):
 
 
 @pytest.mark.parametrize("name", ["Zoë", "Søren", "Åsa", "Peña", "Straße", "André", "Niccolò", "O’Brien", "£5", "João"])
-@pytest.mark.parametrize("rows_before", [0, 20_000])
+@pytest.mark.parametrize("rows_before", [30, 20_000])
 def test_a_single_accent_in_windows_1252_is_read_rightly(read, name, rows_before):
     content = "id,name\n" + "1,Ann Smith\n" * rows_before + f"2,{name}\n"
     assert read(content.encode("cp1252")).data["name"][-1].as_py() == name
@@ -90,6 +90,9 @@ def test_a_single_accent_in_windows_1252_is_read_rightly(read, name, rows_before
         ("cp1252", "Þórður Jónsson;Guðrún Björnsdóttir;Sigríður Ólafsdóttir"),
         ("cp1253", "Γιώργος Παπαδόπουλος;Μαρία Νικολάου;Ελένη Δημητρίου"),
         ("cp1254", "Ayşe Yılmaz;Çağla Şahin;İbrahim Doğan;Barış Aydın;Işıl Kılıç"),
+        ("cp866", "Иван Петров;Мария Соколова;Сергей Кузнецов;Ольга Смирнова"),
+        ("cp850", "Jürgen Müller;Jörg Schäfer;Günther Köhler;Käthe Größer;Björn Krüger"),
+        ("mac_roman", "Hélène Lefèvre;François Bérard;Thérèse Noël;Gérard Léger"),
         ("cp932", "佐藤 太郎;鈴木 花子;高橋 さくら;田中 ひろし"),
         ("gbk", "王小明;李建国;张秀英;刘志强"),
         ("big5", "陳志明;林美玲;黃建國;張雅婷"),

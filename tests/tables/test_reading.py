@@ -232,7 +232,10 @@ def test_stacked_files_are_lined_up_by_name_and_say_where_each_row_is_from(tmp_p
         "town": ["York", ""],
         "source file": ["north.csv", "south.csv"],
     }
-    assert table.detected.notes == ("south.csv lacks these columns: town.",)
+    assert table.detected.notes == (
+        "south.csv was read as csv, ascii, separated by semicolon, header in row 1.",
+        "south.csv lacks these columns: town.",
+    )
 
 
 def test_files_that_cannot_be_one_table_are_not_stacked(tmp_path):

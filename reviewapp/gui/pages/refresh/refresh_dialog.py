@@ -100,7 +100,7 @@ class RefreshDialog(Dialog):
         for name, figure in self.figures.items():
             figure.set(f"{getattr(preview, name.lower()):,}" if preview else "–")
         self.decisions.setText(" ".join([preview.decisions, *preview.notes]) if preview else "")
-        self.warnings.say("\n".join(preview.warnings) if preview else "", "warning")
+        self.warnings.say("\n".join([*preview.guessed_encodings, *preview.warnings]) if preview else "", "warning")
         self.agreed.setChecked(False)
         self.agreed.setVisible(bool(preview and preview.warnings))
         if preview and preview.reused_ids:
