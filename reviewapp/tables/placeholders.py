@@ -16,6 +16,10 @@ _DEFAULT_DATES = (19000101, 19000100, 18991230, 18991231, 18000101, 17530101, 11
 _IMPOSSIBLE_DATE = r"^(0+|9+|99991231|31129999|12319999|00010101|01010001|110001)(t?[0-9]{6}z?)?$"
 _NO_CODE = r"^(0+|9{7,}|x{2,}|0?123456789?0?|(no|none|unknown|test|email|mail|noreply){2,}(com|org|net))$"
 _REPEATED_DIGIT = "^(" + "|".join(f"{digit}{{5,}}" for digit in range(1, 10)) + ")$"
+# What spreadsheets and databases write in place of a value.
+_ERROR_MARK = r"^\s*(#(NAME\?|(VALUE|REF|NUM|NULL|DIV/0|SPILL|CALC)!)|\\N)\s*$"
+# A long number that a spreadsheet has cut to six digits, which strangers then share.
+_ROUNDED_CODE = r"^\d([.,]\d{1,5})?E\+\d\d$"
 _SPIKE_FACTOR = 10
 _MOST_SPIKES = 3
 
@@ -29,11 +33,12 @@ def find_placeholders(
     """
     values, counts = flat(values), np.asarray(counts)
     bare = letters_and_digits(values)
-    found = (lengths(bare) == 0) | _placeholder_words(values, bare, counts, kind)
+    found = (lengths(bare) == 0) | matches(values, _ERROR_MARK) | _placeholder_words(values, bare, counts, kind)
     if kind is Kind.DATE:
         found |= matches(bare, _IMPOSSIBLE_DATE) | np.isin(parse_dates(values), _DEFAULT_DATES)
     elif kind is Kind.CODE:
         found |= matches(bare, _NO_CODE) | _repeated(bare, counts, _REPEATED_DIGIT) | among(values, ["-1"])
+        found |= matches(values, _ROUNDED_CODE)
     elif kind is Kind.NUMBER:
         found |= _repeated(values, counts, r"^(-9{3,}|9{6,})$")
     if kind in (Kind.DATE, Kind.CODE):

@@ -140,7 +140,9 @@ class _Merger:
         for which, name in column.names.items():
             table = self._linkage.sides[which].table
             values, counts = pc.value_counts(table[name]).flatten()
-            is_real = partial(is_one_entity, table, table[name], np.arange(len(table)))
+            is_real = partial(
+                is_one_entity, self._linkage.sides[which].records.table, table[name], np.arange(len(table))
+            )
             missing = find_placeholders(values, np.asarray(counts), column.field.kind, is_real)
             found += values.filter(missing).to_pylist()
         return found

@@ -46,3 +46,9 @@ def test_null_and_na_are_surnames_unless_an_export_wrote_them():
     assert not flagged(Kind.SURNAME, SURNAMES | {"Null": 1, "NULL": 1, "NA": 2, "None": 1, "Na": 60})
     assert flagged(Kind.SURNAME, SURNAMES | {"NULL": 60, "Null": 1}) == {"NULL"}
     assert flagged(Kind.CODE, IDS | {"NULL": 1}) == {"NULL"}
+
+
+def test_what_a_spreadsheet_leaves_of_a_lost_value_is_a_placeholder():
+    marks = {"#NAME?", "#REF!", "#N/A", "\\N"}
+    assert flagged(Kind.SURNAME, SURNAMES | dict.fromkeys(marks, 2)) == marks
+    assert flagged(Kind.CODE, IDS | {"4.47946E+11": 2, "4,47946E+11": 1, "9e42": 1}) == {"4.47946E+11", "4,47946E+11"}
