@@ -10,11 +10,15 @@ import pyarrow as pa
 from PySide6.QtCore import QObject, Qt, Signal
 
 from reviewapp.gui.jobs import Jobs
+from reviewapp.gui.reranker import Reranker
 from reviewapp.workflow import related, scoring
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.review import Review
 from reviewapp.workflow.workspace import Pair, Scoring, Workspace
 
-ANSWERS_PER_RETRAIN = 10
+ANSWERS_PER_SAVED_MODEL = 10  # saving one rewrites every score
+MOST_DECIDED_IN_THE_WINDOW = 500  # more are written by the worker, so that the window does not stall
+PREPARED_EARLY_FROM = 20_000  # records: fewer are ready for retraining in the time that one answer takes
 _LEARNING = "learn_while_reviewing"
 
 Then = Callable[[], object] | None
@@ -37,12 +41,15 @@ class Desk(QObject):
         self._closed = self._held = False
         self._answers = workspace.answers
         self._unlearned = scoring.untrained_answers(workspace) if workspace.scoring else 0
+        self._reranker = Reranker(self.review, jobs, self._may_rerank)
+        self.indexed.connect(self._prepare_to_learn)
         self._reader = ThreadPoolExecutor(1)
         self._read.connect(self._on_read, Qt.ConnectionType.QueuedConnection)
         self._index()
 
     def close(self) -> None:
         self._closed = True
+        self._reranker.close()
         self.jobs.leave_project()
         self._reader.shutdown()
         self.workspace.close()
@@ -81,14 +88,19 @@ class Desk(QObject):
         self.go_to("Review")
 
     def run(self, title: str, function: Callable[..., Any], *arguments: Any, **options: Any) -> None:
-        """Run `function(workspace, *arguments)` in the worker process. The options are those of `Jobs.submit`."""
-        self.jobs.submit(title, function, *arguments, workspace=self.workspace, **options)
+        """Run `function(workspace, *arguments)` in the worker process. The options are those of `Jobs.submit`.
+
+        Any decisions that a blocking job writes have been read back by the time that `done` is called.
+        """
+        self._reranker.give_way()
+        catch_up = self.workspace.sync_some_decisions if options.get("blocking") else None
+        self.jobs.submit(title, function, *arguments, workspace=self.workspace, catch_up=catch_up, **options)
 
     def answered(self) -> None:
-        """Call after writing decisions. Every few answers, the model learns from them in the background."""
+        """Call after writing decisions. The model learns from them in the background."""
         before, self._answers = self._answers, self.workspace.answers
         self.changed.emit()
-        if not np.array_equal(before.verdict, self._answers.verdict):  # an audit's answers change none
+        if not all(map(np.array_equal, vars(before).values(), vars(self._answers).values())):  # an audit changes none
             self._unlearned += max(abs(len(self._answers) - len(before)), 1)
             self._learn_if_due()
 
@@ -120,8 +132,20 @@ class Desk(QObject):
         self._reader.submit(pa.default_memory_pool().release_unused)
 
     def _learn_if_due(self) -> None:
-        if self._unlearned >= ANSWERS_PER_RETRAIN and not (self.is_scoring or self._held) and self.learning:
+        if self._unlearned >= ANSWERS_PER_SAVED_MODEL and not (self.is_scoring or self._held) and self.learning:
             self.rescore()
+        elif self._unlearned:
+            self._reranker.ask()
+
+    def _prepare_to_learn(self) -> None:
+        """The worker's first retrain takes as long as a match, which the first answer should not wait for."""
+        if not self._closed and len(self.workspace.left) + len(self.workspace.right) >= PREPARED_EARLY_FROM:
+            self._reranker.ask()
+
+    def _may_rerank(self) -> bool:
+        """Not for documents, whose engine stores the groups of mentions whenever it scores."""
+        workspace = self.workspace
+        return not self._held and self.learning and workspace.scoring is not None and not has_documents(workspace)
 
     def _score(
         self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None, blocking: bool = False
@@ -139,8 +163,17 @@ class Desk(QObject):
 
         self._unlearned = 0
         self._scorings += 1
-        self.run(
-            title, function, *arguments, done=lambda _: self._read_scores(arrive), failed=failed, blocking=blocking
+        if blocking:  # a retrain in the background would only prepare the same records again
+            self._reranker.give_way()
+        self._reranker.supersede()
+        self.jobs.submit(
+            title,
+            function,
+            *arguments,
+            workspace=self.workspace,
+            done=lambda _: self._read_scores(arrive),
+            failed=failed,
+            blocking=blocking,
         )
 
     def _read_scores(self, arrive: Arrival) -> None:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -31,6 +32,8 @@ class Job:
     failed: Callable[[Exception], object] | None
     key: str | None
     blocking: bool  # nothing else can be done until it ends
+    quiet: bool  # the user did not ask for it, and it writes nothing
+    catch_up: Callable[[], bool] | None
     stale: bool = False  # nobody wants its outcome any more
     cancelled: bool = False
 
@@ -104,11 +107,14 @@ class Jobs(QObject):
         failed: Callable[[Exception], object] | None = None,
         key: str | None = None,
         blocking: bool = False,
+        quiet: bool = False,
+        catch_up: Callable[[], bool] | None = None,
     ) -> None:
         """Queue `function`, which must be importable, and gets `progress=` if it takes it.
 
         With `workspace`, its first argument is the worker's own workspace of the same file.
         A job makes earlier ones with the same `key` stale: they stop, and neither of their callbacks is called.
+        `catch_up` ends the job on the window's thread: it is called, once a turn of the event loop, until it is false.
         """
         if key is not None:
             self._waiting = deque(job for job in self._waiting if job.key != key)
@@ -117,12 +123,27 @@ class Jobs(QObject):
                 self.cancel()
         project, reviewer = (workspace.path, workspace.reviewer) if workspace else (None, None)
         request = Request(next(self._numbers), function, arguments, project, reviewer)
-        self._waiting.append(Job(title, request, done, failed, key, blocking))
+        self._waiting.append(Job(title, request, done, failed, key, blocking, quiet, catch_up))
         self._start_next()
 
     @property
     def blocker(self) -> Job | None:
         return next((job for job in (self.running, *self._waiting) if job and job.blocking), None)
+
+    @property
+    def shown(self) -> Job | None:
+        """The job that the user is told of: it is running, or waits only for a quiet one."""
+        return next((job for job in (self.running, *self._waiting) if job and not job.quiet), None)
+
+    def stop(self) -> None:
+        """Cancel the job that is shown."""
+        job = self.shown
+        if job is self.running:
+            self.cancel()
+        elif job:
+            self._waiting.remove(job)
+            (job.failed or self.failed.emit)(Cancelled("Cancelled."))
+            self.changed.emit()
 
     def cancel(self) -> None:
         if self.running and self.worker and not self.running.cancelled:
@@ -138,7 +159,7 @@ class Jobs(QObject):
     def shut_down(self) -> None:
         """A running job is given the time to stop by itself, and so to remove any file that it has half written."""
         self._waiting.clear()
-        if self.running and self.worker:
+        if self.running and self.worker and not self.running.quiet:
             self.cancel()
             self.worker.idle.wait(PATIENCE_MS / 1000)
         self.running = None
@@ -167,11 +188,23 @@ class Jobs(QObject):
         if kind is Reply.PROGRESS:
             self.progressed.emit(*value)
         elif self.running:
-            self._finish(self.running, kind, value)
+            self._catch_up(self.running, kind, value)
+
+    def _catch_up(self, job: Job, kind: Reply, value: Any) -> None:
+        if job is not self.running:
+            return
+        self._patience.stop()
+        job.cancelled, goes_on = True, False  # the worker has nothing left to stop
+        try:
+            goes_on = kind is Reply.RESULT and job.catch_up is not None and job.catch_up()
+        finally:
+            if goes_on:
+                QTimer.singleShot(1, self, partial(self._catch_up, job, kind, value))
+            else:
+                self._finish(job, kind, value)
 
     def _finish(self, job: Job, kind: Reply, value: Any) -> None:
         self.running = None
-        self._patience.stop()
         callback = job.done if kind is Reply.RESULT else job.failed or self.failed.emit
         try:
             if callback and not job.stale:

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QToolBut
 
 from reviewapp.gui import theme
 from reviewapp.gui.commands import Command, Handlers
-from reviewapp.gui.desk import Desk
+from reviewapp.gui.desk import MOST_DECIDED_IN_THE_WINDOW, Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.page_list import PAGES, PageEntry
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from reviewapp.workflow import bulk, deciding
 from reviewapp.workflow.wording import counted
 
 
@@ -110,10 +111,28 @@ class ProjectView(QWidget):
         self.page_refreshed.emit()
 
     def _undo(self) -> None:
-        self._report("Undid", len(self.desk.review.undo()))
+        desk = self.desk
+
+        def finish(count: int) -> None:
+            desk.review.return_to(desk.workspace.ledger.decisions[-1])
+            self._report("Undid", count)
+
+        if deciding.step_size(desk.workspace, "undo") > MOST_DECIDED_IN_THE_WINDOW:
+            desk.run("Taking the answers back", bulk.revert, "undo", done=finish, blocking=True)
+        else:
+            self._report("Undid", len(desk.review.undo()))
 
     def _redo(self) -> None:
-        self._report("Redid", len(self.desk.review.redo()))
+        desk = self.desk
+
+        def finish(count: int) -> None:
+            desk.review.move_on_if_settled()
+            self._report("Redid", count)
+
+        if deciding.step_size(desk.workspace, "redo") > MOST_DECIDED_IN_THE_WINDOW:
+            desk.run("Giving the answers again", bulk.revert, "redo", done=finish, blocking=True)
+        else:
+            self._report("Redid", len(desk.review.redo()))
 
     def _report(self, verb: str, answers: int) -> None:
         self.desk.say(f"{verb} {counted(answers, 'answer')}.")

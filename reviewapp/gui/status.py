@@ -31,7 +31,7 @@ class StatusBar(QStatusBar):
         self._title = label(role="muted")
         bar = JobBar(jobs)
         bar.setFixedWidth(120)
-        stop = button("Stop", jobs.cancel, "quiet")
+        stop = button("Stop", jobs.stop, "quiet")
         stop.setStyleSheet("padding: 0 8px")
         self._job = holder(row(self._title, bar, stop))
         # The bar keeps one height, so that the page above does not jump when a job starts.
@@ -43,7 +43,7 @@ class StatusBar(QStatusBar):
         jobs.changed.connect(self._show_job)
 
     def _show_job(self) -> None:
-        job = self._jobs.running
+        job = self._jobs.shown
         self._title.setText(f"{job.title}…" if job else "")
         self._job.setVisible(job is not None and self._jobs.blocker is None)
 
@@ -55,7 +55,7 @@ class BusyView(QWidget):
         self.title, self.stage = label(role="title"), paragraph()
         for each in (self.title, self.stage):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        cancel = button("Cancel", jobs.cancel)
+        cancel = button("Cancel", jobs.stop)
         cancel.setShortcut("Esc")
         middle = column(STRETCH, self.title, JobBar(jobs), self.stage, row(STRETCH, cancel, STRETCH), STRETCH, gap=14)
         self.setLayout(row(STRETCH, (middle, 1), STRETCH))

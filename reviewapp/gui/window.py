@@ -110,8 +110,8 @@ class MainWindow(QMainWindow):
 
     def _route(self) -> None:
         handlers = dict(self._standing_handlers())
-        if self.jobs.running:
-            handlers[Command.STOP] = self.jobs.cancel
+        if self.jobs.shown:
+            handlers[Command.STOP] = self.jobs.stop
         if not self.jobs.blocker:
             handlers |= {Command.NEW: self.close_project, Command.OPEN: self.start.ask_project}
             handlers |= (

@@ -1,9 +1,7 @@
 """The decision log."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from operator import attrgetter
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reviewapp.store.database import Database
 
@@ -11,9 +9,11 @@ Answer = Literal["match", "nonmatch", "unsure"]
 Purpose = Literal["review", "audit", "adjudication", "import"]
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """One person's answer on one pair. With one file, left_key < right_key."""
+class Decision(NamedTuple):
+    """One person's answer on one pair. With one file, left_key < right_key.
+
+    A tuple, as a frozen dataclass takes as long to build as its row takes to read, and a log may be long.
+    """
 
     uid: str  # unique across projects and machines
     left_key: int
@@ -38,8 +38,10 @@ class Decision:
     sequence: int = 0  # place in this file's log; given by the file
 
 
-_WRITTEN = [each.name for each in fields(Decision) if each.name != "sequence"]
+_WRITTEN = Decision._fields[:-1]
 _COLUMNS = ", ".join(_WRITTEN)
+_REPEATED = {"verdict", "reviewer", "purpose", "note", "reason", "time", "batch", "action", "actor"}
+READ_TOGETHER = 3000
 
 
 def append_decisions(database: Database, decisions: Iterable[Decision]) -> None:
@@ -47,12 +49,27 @@ def append_decisions(database: Database, decisions: Iterable[Decision]) -> None:
     marks = ", ".join("?" * len(_WRITTEN))
     database.execute_many(
         f"INSERT INTO decisions ({_COLUMNS}) VALUES ({marks}) ON CONFLICT (uid) DO NOTHING",
-        map(attrgetter(*_WRITTEN), decisions),
+        (each[:-1] for each in decisions),
     )
 
 
 def read_decisions(database: Database, after: int = 0) -> list[Decision]:
+    decisions = piece = read_next_decisions(database, after)
+    while len(piece) == READ_TOGETHER:
+        piece = read_next_decisions(database, decisions[-1].sequence)
+        decisions += piece
+    return decisions
+
+
+def read_next_decisions(database: Database, after: int) -> list[Decision]:
+    """A few thousand at most. They share the strings that a batch repeats, which halves their memory."""
     rows = database.execute(
-        f"SELECT {_COLUMNS}, sequence FROM decisions WHERE sequence > ? ORDER BY sequence", (after,)
+        f"SELECT {_COLUMNS}, sequence FROM decisions WHERE sequence > ? ORDER BY sequence LIMIT ?",
+        (after, READ_TOGETHER),
     )
-    return [Decision(*row) for row in rows]
+    shared: dict[str, str] = {}
+    columns = (
+        map(shared.setdefault, column, column) if name in _REPEATED else column
+        for name, column in zip(Decision._fields, zip(*rows, strict=True), strict=False)
+    )
+    return list(map(Decision._make, zip(*columns, strict=True)))

@@ -10,6 +10,7 @@ from reviewapp.matching.results import Scores
 from reviewapp.matching.zones import Thresholds
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow import deciding
+from reviewapp.workflow.deciding import Reversal
 from reviewapp.workflow.linking import answer_places, places
 from reviewapp.workflow.queue import still_open
 from reviewapp.workflow.workspace import Workspace
@@ -68,6 +69,11 @@ def apply(workspace: Workspace, plan: BulkPreview, note: str = "", reason: str =
     pairs = zip(plan.pairs.left.tolist(), plan.pairs.right.tolist(), strict=True)
     entries = (deciding.Entry(pair, plan.verdict, note, reason) for pair in pairs if not workspace.standing(pair))
     return len(deciding.decide(workspace, entries, "bulk"))
+
+
+def revert(workspace: Workspace, action: Reversal) -> int:
+    """Undo or redo, for another process, which wants only the number of decisions."""
+    return len(deciding.revert(workspace, action))
 
 
 def _compatible(workspace: Workspace, pairs: Scores) -> np.ndarray:

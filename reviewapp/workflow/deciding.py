@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from reviewapp.store.runs import latest_run_number
 from reviewapp.store.sides import Side, SideName, generation
 from reviewapp.workflow.ledger import KeyPair
 from reviewapp.workflow.workspace import Pair, Workspace
+
+Reversal = Literal["undo", "redo"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,11 +98,16 @@ def pairs_at(workspace: Workspace, indexes: np.ndarray) -> list[Pair]:
 
 def undo(workspace: Workspace) -> list[Decision]:
     """Take back this person's last batch. Returns the decisions that do so: none if there is nothing to undo."""
-    return _revert(workspace, "undo")
+    return revert(workspace, "undo")
 
 
 def redo(workspace: Workspace) -> list[Decision]:
-    return _revert(workspace, "redo")
+    return revert(workspace, "redo")
+
+
+def step_size(workspace: Workspace, action: Reversal) -> int:
+    """How many decisions the next undo or redo would write."""
+    return len(_top_batch(workspace, action))
 
 
 def can_undo(workspace: Workspace) -> bool:
@@ -177,19 +184,23 @@ def _purpose(workspace: Workspace, keys: KeyPair, reviewer: str, entry: Entry) -
     )
 
 
-def _revert(workspace: Workspace, action: str) -> list[Decision]:
+def _top_batch(workspace: Workspace, action: Reversal) -> list[Decision]:
+    ledger = workspace.ledger
+    stack = (ledger.undoable if action == "undo" else ledger.redoable)[workspace.reviewer]
+    return ledger.batches[stack[-1]] if stack else []
+
+
+def revert(workspace: Workspace, action: Reversal) -> list[Decision]:
     """Write again what the batch on top of the stack replaced. A redo is the undo of an undo."""
     with _writing(workspace) as batch:
         ledger, time, run = workspace.ledger, now(), latest_run_number(workspace.database)
-        stack = (ledger.undoable if action == "undo" else ledger.redoable)[workspace.reviewer]
         decisions = []
-        for position, decision in enumerate(ledger.batches[stack[-1]] if stack else ()):
-            before = ledger.by_uid.get(decision.replaces or "") or replace(decision, verdict=None, note="", reason="")
+        for position, decision in enumerate(_top_batch(workspace, action)):
+            before = ledger.by_uid.get(decision.replaces or "") or decision._replace(verdict=None, note="", reason="")
             latest = ledger.latest((decision.left_key, decision.right_key), decision.reviewer, decision.purpose)
             assert latest is not None
             decisions.append(
-                replace(
-                    before,
+                before._replace(
                     uid=f"{batch}-{position}",
                     seconds=None,
                     time=time,

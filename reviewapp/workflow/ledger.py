@@ -5,8 +5,9 @@ Live answers and standing verdicts depend only on the set of decisions, so logs 
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,11 @@ VERDICTS: dict[str, Verdict] = {
     "disputed": Verdict.HELD,
 }
 
-_ROW = np.dtype([("time", "S32"), ("pair", np.int64), ("verdict", np.int8)])
+# Big-endian, so that rows compare as their bytes do.
+_ROW = np.dtype([("time", "S32"), ("pair", ">i8"), ("verdict", np.int8)])
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     verdict: StandingVerdict
     decision: Decision  # the latest of those that it rests on
 
@@ -42,7 +43,7 @@ class Ledger:
         self.standing: dict[KeyPair, Standing] = {}
         self.undoable: dict[str, list[str]] = defaultdict(list)  # for each actor, a stack of batches
         self.redoable: dict[str, list[str]] = defaultdict(list)
-        self._latest: dict[KeyPair, dict[tuple[str, str], Decision]] = defaultdict(dict)
+        self._latest: dict[KeyPair, tuple[Decision, ...]] = {}
         self._rows = np.empty(0, _ROW)
         self.extend(decisions)
 
@@ -51,38 +52,39 @@ class Ledger:
         return self.decisions[-1].sequence if self.decisions else 0
 
     def extend(self, decisions: Sequence[Decision]) -> None:
-        for decision in decisions:
-            self._add(decision)
+        self.decisions += decisions
+        self.by_uid.update({each.uid: each for each in decisions})
+        for batch, members in groupby(decisions, attrgetter("batch")):
+            self._add_to_batch(batch, list(members))
+        pairs = [(each.left_key, each.right_key) for each in decisions]
+        for pair, decision in zip(pairs, decisions, strict=True):
+            held = self._latest.get(pair)
+            self._latest[pair] = _seated(held, decision) if held else (decision,)
         if decisions:
-            self._settle(dict.fromkeys((each.left_key, each.right_key) for each in decisions))
+            self._settle(dict.fromkeys(pairs))
 
     def latest(self, pair: KeyPair, reviewer: str, purpose: Purpose) -> Decision | None:
         """What a new decision by this reviewer would replace. It may be a withdrawal."""
-        return self._latest.get(pair, {}).get(_seat(reviewer, purpose))
+        for each in self._latest.get(pair, ()):
+            if _seat(each.reviewer, each.purpose) == _seat(reviewer, purpose):
+                return each
+        return None
 
     def live(self, pair: KeyPair) -> list[Decision]:
         """The answers on this pair that nothing has replaced, audit answers included, oldest first."""
-        answers = [each for each in self._latest.get(pair, {}).values() if each.verdict]
-        return sorted(answers, key=lambda each: (each.time, each.uid)) if len(answers) > 1 else answers
+        return sorted((each for each in self._latest.get(pair, ()) if each.verdict), key=attrgetter("time", "uid"))
 
     def all_live(self) -> list[Decision]:
-        return [each for seats in self._latest.values() for each in seats.values() if each.verdict]
+        return [each for seats in self._latest.values() for each in seats if each.verdict]
 
     def verdicts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Left keys, right keys and `Verdict` of every standing verdict, oldest first."""
         return *split_keys(self._rows["pair"]), self._rows["verdict"]
 
-    def _add(self, decision: Decision) -> None:
-        self.decisions.append(decision)
-        self.by_uid[decision.uid] = decision
-        if decision.batch not in self.batches:
-            self.batches[decision.batch] = []
-            self._stack(decision)
-        self.batches[decision.batch].append(decision)
-        seats = self._latest[decision.left_key, decision.right_key]
-        seat = _seat(decision.reviewer, decision.purpose)
-        if seat not in seats or _precedence(decision) > _precedence(seats[seat]):
-            seats[seat] = decision
+    def _add_to_batch(self, batch: str, members: list[Decision]) -> None:
+        if batch not in self.batches:
+            self._stack(members[0])
+        self.batches.setdefault(batch, []).extend(members)
 
     def _stack(self, first: Decision) -> None:
         undoable, redoable = self.undoable[first.actor], self.redoable[first.actor]
@@ -94,21 +96,22 @@ class Ledger:
             undoable.append(first.batch)
 
     def _settle(self, pairs: Collection[KeyPair]) -> None:
-        rows = []
-        for pair in pairs:
-            self.standing.pop(pair, None)
-            if standing := _standing(self.live(pair)):
-                self.standing[pair] = standing
-                rows.append((standing.decision.time.encode(), _packed(pair), VERDICTS[standing.verdict]))
-        kept = self._rows[~np.isin(self._rows["pair"], [_packed(pair) for pair in pairs], assume_unique=True)]
-        added = _oldest_first(np.array(rows, _ROW))
-        self._rows = np.concatenate([kept, added])
-        if len(kept) and len(added) and added["time"][0] <= kept["time"][-1]:
-            self._rows = _oldest_first(self._rows)
+        withdrawn = [pair for pair in pairs if self.standing.pop(pair, None)]
+        settled = {pair: standing for pair in pairs if (standing := _standing(self._latest[pair]))}
+        self.standing.update(settled)
+        added = np.empty(len(settled), _ROW)
+        added["time"] = [each.decision.time.encode() for each in settled.values()]
+        added["pair"] = _packed(settled)
+        added["verdict"] = [VERDICTS[each.verdict] for each in settled.values()]
+        kept = self._rows[~np.isin(self._rows["pair"], _packed(withdrawn))] if withdrawn else self._rows
+        self._rows = _oldest_first(kept, added)
 
 
-def _oldest_first(rows: np.ndarray) -> np.ndarray:
-    return rows[np.lexsort((rows["pair"], rows["time"]))]
+def _oldest_first(*parts: np.ndarray) -> np.ndarray:
+    """The stable sort merges runs, and so takes one pass over rows that are in order already."""
+    rows = np.concatenate([each.view(f"S{_ROW.itemsize}") for each in parts])
+    rows.sort(kind="stable")
+    return rows.view(_ROW)
 
 
 def _seat(reviewer: str, purpose: Purpose) -> tuple[str, str]:
@@ -116,21 +119,26 @@ def _seat(reviewer: str, purpose: Purpose) -> tuple[str, str]:
     return reviewer, "review" if purpose == "import" else purpose
 
 
-def _precedence(decision: Decision) -> tuple[int, str, str]:
-    return decision.revision, decision.time, decision.uid
+def _seated(held: tuple[Decision, ...], decision: Decision) -> tuple[Decision, ...]:
+    """A pair's latest decisions, one a seat, once `decision` is counted."""
+    seats = {_seat(each.reviewer, each.purpose): each for each in held}
+    seat = _seat(decision.reviewer, decision.purpose)
+    seats[seat] = max(seats.get(seat, decision), decision, key=attrgetter("revision", "time", "uid"))
+    return tuple(seats.values())
 
 
-def _packed(pair: KeyPair) -> int:
-    return pair[0] << 32 | pair[1]
+def _packed(pairs: Collection[KeyPair]) -> np.ndarray:
+    return np.array([left << 32 | right for left, right in pairs], np.int64)
 
 
-def _standing(live: list[Decision]) -> Standing | None:
+def _standing(seats: tuple[Decision, ...]) -> Standing | None:
     """An adjudication wins; a definite answer beats "unsure"; opposite answers are a dispute. Audits never count."""
-    counted = [each for each in live if each.purpose != "audit"]
+    counted = [each for each in seats if each.verdict and each.purpose != "audit"]
     if not counted:
         return None
     agreed = True
     if len(counted) > 1:
+        counted.sort(key=attrgetter("time", "uid"))
         counted = [each for each in counted if each.purpose == "adjudication"][-1:] or counted
         counted = [each for each in counted if each.verdict != "unsure"] or counted
         agreed = len({each.verdict for each in counted}) == 1

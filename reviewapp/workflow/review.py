@@ -15,7 +15,7 @@ from reviewapp.workflow.conflicts import Conflict, conflict_with
 from reviewapp.workflow.deciding import Entry
 from reviewapp.workflow.ledger import KeyPair
 from reviewapp.workflow.pace import ReviewProgress, review_progress
-from reviewapp.workflow.queue import Order, Queue, still_open
+from reviewapp.workflow.queue import Order, Queue, Ranking, still_open
 from reviewapp.workflow.workspace import Pair, Workspace
 
 REASONS = (
@@ -59,6 +59,10 @@ class Review:
         self._queue = Queue(self.workspace, Order(order))
         self._route = self._route[:0]
         self.go_to(self._next())
+
+    def rerank(self, ranking: Ranking) -> None:
+        """It decides the pairs after the one on screen."""
+        self._queue.rerank(ranking)
 
     def go_to(self, pair: Pair | None) -> None:
         """Show any two records, proposed or not, answered or not."""
@@ -131,11 +135,15 @@ class Review:
         """Take back the last step and show its pair. Returns the decisions written: none if there was no step."""
         with self._step():
             if decisions := deciding.undo(self.workspace):
-                self._queue.start_over()
-                if self.is_following and self._keys:
-                    self._route = np.vstack([self._keys, self._route])
-                self._show(self.workspace.pair_of((decisions[-1].left_key, decisions[-1].right_key)))
+                self.return_to(decisions[-1])
         return decisions
+
+    def return_to(self, undone: Decision) -> None:
+        """Show the pair of an answer that has been taken back."""
+        self._queue.start_over()
+        if self.is_following and self._keys:
+            self._route = np.vstack([self._keys, self._route])
+        self._show(self.workspace.pair_of((undone.left_key, undone.right_key)))
 
     def redo(self) -> list[Decision]:
         with self._step():

@@ -19,6 +19,7 @@ from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.ledger import Ledger
 from reviewapp.workflow.memory import matching_memory, require_memory
 from reviewapp.workflow.models import compare_runs
+from reviewapp.workflow.queue import Order, Ranking, ranking_by
 from reviewapp.workflow.refresh_questions import ask_again
 from reviewapp.workflow.settings import settled_fields, start_model, use_setup
 from reviewapp.workflow.workspace import Scoring, Workspace
@@ -34,6 +35,12 @@ def retrain(workspace: Workspace, progress: Progress = SILENT) -> Run:
     """Score again, learning from the answers so far. With none, this is `match`."""
     workspace.sync()
     return _score(workspace, _setup(workspace), workspace.answers, workspace.ledger.last_sequence, progress)
+
+
+def rerank(workspace: Workspace, order: Order, progress: Progress = SILENT) -> Ranking:
+    """Retrain for the queue's sake alone. Nothing is saved, so it is cheap enough to follow every answer."""
+    workspace.sync()
+    return ranking_by(workspace, _result(workspace, _setup(workspace), workspace.answers, progress).scores, order)
 
 
 def restore(workspace: Workspace, number: int, progress: Progress = SILENT) -> Run:
@@ -102,15 +109,18 @@ def _score(
     progress: Progress,
     restores: int | None = None,
 ) -> Run:
+    result, saving = _result(workspace, setup, answers, progress.part(0, 0.95)), progress.part(0.95, 1)
+    return save_result(workspace, result, saving, setup=setup, last_decision=last_decision, restores=restores)
+
+
+def _result(workspace: Workspace, setup: Setup, answers: Answers, progress: Progress) -> Result:
     if workspace.is_packet:
         raise ProjectError("A work packet cannot be matched or retrained. Answer its pairs and send it back.")
     progress.step("Preparing", 0)
     if workspace.engine is None or workspace.engine[0] != setup:
         workspace.engine = None  # so that two engines are never in memory at once
         workspace.engine = (setup, _build_engine(workspace, setup))
-    result = ask_again(workspace, workspace.engine[1].score(answers, progress.part(0.03, 0.95)))
-    saving = progress.part(0.95, 1)
-    return save_result(workspace, result, saving, setup=setup, last_decision=last_decision, restores=restores)
+    return ask_again(workspace, workspace.engine[1].score(answers, progress.part(0.03, 1)))
 
 
 def _setup(workspace: Workspace) -> Setup:

@@ -1,7 +1,7 @@
 """Taking work packets back: merging their answers, seeing how far each has got, and recalling one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -135,7 +135,7 @@ def _read_packet(workspace: Workspace, path: Path) -> _Returned:
     kept, removed = [], set()
     for each in decisions:
         if (keys := (each.left_key, each.right_key)) in ids:
-            kept.append(replace(each, left_id=ids[keys][0], right_id=ids[keys][1]))
+            kept.append(each._replace(left_id=ids[keys][0], right_id=ids[keys][1]))
         else:
             removed.add(keys)
     return _Returned(kept, reveals, len(removed))
@@ -164,8 +164,7 @@ def _as_issued(logged: list[Decision], packet: Packet, issued: list[IssuedPair],
         left_hash = right_hash = left_hash | right_hash
     earlier = {pair[:2]: pair.revision for pair in issued}
     return [
-        replace(
-            each,
+        each._replace(
             left_hash=left_hash[each.left_key],
             right_hash=right_hash[each.right_key],
             purpose="review",

@@ -21,7 +21,7 @@ from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
 from reviewapp.matching.settings import Field, LinkType, Settings
 from reviewapp.matching.zones import Thresholds, thresholds, zones
 from reviewapp.store.database import Database
-from reviewapp.store.decisions import read_decisions
+from reviewapp.store.decisions import read_decisions, read_next_decisions
 from reviewapp.store.file_format import DamageError, damaged
 from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
 from reviewapp.store.sides import Side, SideName, generation, read_side
@@ -237,6 +237,12 @@ class Workspace:
     def sync_decisions(self) -> None:
         if "ledger" in vars(self):
             self.ledger.extend(read_decisions(self.database, after=self.ledger.last_sequence))
+
+    def sync_some_decisions(self) -> bool:
+        """A step of `sync_decisions` that is short enough for a window to take. False once there are none to read."""
+        decisions = read_next_decisions(self.database, after=self.ledger.last_sequence)
+        self.ledger.extend(decisions)
+        return bool(decisions)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

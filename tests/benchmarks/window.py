@@ -28,13 +28,16 @@ from reviewapp.gui.pages.review.filter_dialog import AGREEMENTS, ANSWERS
 from reviewapp.gui.pages.review.pair_list import SORTS
 from reviewapp.gui.widgets.pair_view import PairView
 from reviewapp.workflow.ranked_list import Query
-from tests.gui.driving import choose, click, dialog_of, open_window, press, settle, spin
+from tests.gui.driving import choose, click, dialog_of, named, open_window, press, settle, spin
 
 ANSWER_COUNT = 200
 SECONDS_BETWEEN_ANSWERS = 0.15
 DRAG_STEPS = 120
 STARTS = 3
 BARE_COMMITS = 40
+PACED_ANSWERS = 30
+LONGEST_WAIT = 60
+BULK_PAIRS = 24_000
 
 COMMAND_LINE = "from reviewapp.cli.app import main; main()"
 EXIT_AT_FIRST_PAIR = """
@@ -116,7 +119,7 @@ def timed_answer(window, key, painted_at):
 def answering(window, truth_file, painted_at):
     desk, presses, while_retraining, screens, turns = window.project.desk, [], [], [], []
     for _, key in zip(range(ANSWER_COUNT), truthful_keys(window, truth_file), strict=False):
-        retraining = desk.is_scoring
+        retraining = window.jobs.running is not None
         pair_painted, all_painted = timed_answer(window, key, painted_at)
         presses.append(pair_painted)
         screens.append(all_painted)
@@ -125,7 +128,52 @@ def answering(window, truth_file, painted_at):
             press(window, "Esc", "S")
         next_press = time.monotonic() + SECONDS_BETWEEN_ANSWERS
         turns += idle_turns(lambda until=next_press: time.monotonic() < until)
-    return presses, while_retraining, screens, turns + idle_turns(lambda: desk.is_scoring)
+    return presses, while_retraining, screens, turns + idle_turns(lambda: window.jobs.running or desk.is_scoring)
+
+
+def noting_rankings(window):
+    """Gives a list of the last decision that each ranking to reach the queue has learned from."""
+    review, ranked_at = window.project.desk.review, [0]
+    rerank = review.rerank
+    review.rerank = lambda ranking: (rerank(ranking), ranked_at.append(ranking.last_decision))
+    return ranked_at
+
+
+def taking_effect(window, truth_file):
+    """From each key press until a model that has learned from it orders the queue. Half come during a retrain."""
+    desk, ranked_at, waiting, delays = window.project.desk, noting_rankings(window), [], []
+
+    def note_arrivals():
+        learned = max(desk.workspace.scored.run.last_decision, *ranked_at)
+        while waiting and waiting[0][0] <= learned:
+            delays.append(clocks() - waiting.pop(0)[1])
+        return bool(waiting)
+
+    for number, key in zip(range(PACED_ANSWERS), truthful_keys(window, truth_file), strict=False):
+        start = clocks()
+        press(window, key)
+        if dialog_of(window):
+            press(window, "Esc", "S")
+            continue
+        waiting.append((desk.workspace.ledger.last_sequence, start))
+        until = time.monotonic() + (LONGEST_WAIT if number % 2 else SECONDS_BETWEEN_ANSWERS)
+        idle_turns(lambda until=until: note_arrivals() and time.monotonic() < until)
+    idle_turns(note_arrivals)
+    return delays
+
+
+def in_bulk(window):
+    """The longest stalls while the likeliest links are confirmed at once, and while that is undone."""
+    desk, pairs = window.project.desk, window.project.page.list
+
+    def longest_stall(*act):
+        return np.max([timed(*act), *idle_turns(lambda: window.jobs.running or desk.is_scoring)], axis=0)
+
+    pairs.show_query(Query(min_weight=float(desk.workspace.scores.weight[:BULK_PAIRS][-1])))
+    press(window, "Ctrl+B")
+    yield f"Preview of {len(pairs.indexes):,} pairs in bulk", timed(choose, named(dialog_of(window), "Answer"), "Match")
+    yield "Longest stall in deciding them", longest_stall(click, dialog_of(window), "Decide")
+    yield "Longest stall in undoing that", longest_stall(press, window, "Ctrl+Z")
 
 
 def listing(window):
@@ -156,10 +204,14 @@ def measure(project, truth_file, folder):
     window = open_window(folder, project)
     desk = window.project.desk
     opening = idle_turns(lambda: not desk.is_indexed)
+    yield "Until the worker is ready to retrain", timed(lambda: opening.extend(idle_turns(lambda: window.jobs.running)))
     click(window.project.page.list, "All")
     for name, times in listing(window).items():
         yield f"{name}, slowest of {len(times)}", np.max(times, axis=0)
     click(window.project.page.list, "Possible")
+    delays = taking_effect(window, truth_file)
+    yield f"An answer takes effect on the queue, median of {len(delays)}", np.median(delays, axis=0)
+    yield "The same, slowest", np.max(delays, axis=0)
     presses, while_retraining, screens, turns = answering(window, truth_file, painted_at)
     yield f"Key press to next pair, 95th percentile of {len(presses)}", np.percentile(presses, 95, axis=0)
     if while_retraining:
@@ -178,6 +230,8 @@ def measure(project, truth_file, folder):
     yield "Threshold saved", release
     print(f"Window's process: {psutil.Process().memory_info().rss / 2**20:,.0f} MB.", end=" ")
     print(f"{len(desk.workspace.scores):,} pairs of {sum(desk.workspace.model.records):,} records.\n")
+    window.project.show_page("Review")
+    yield from in_bulk(window)
     window.close()
 
 

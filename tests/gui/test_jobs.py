@@ -61,3 +61,13 @@ def test_closing_during_an_export_leaves_no_part_of_it(jobs, tmp_path):
     wait_until(lambda: stages)
     jobs.shut_down()
     assert not list(tmp_path.iterdir())
+
+
+def test_stop_is_for_the_job_that_the_user_sees(jobs):
+    outcomes = []
+    jobs.submit("Learning", sample_jobs.count_for_ever, quiet=True)
+    jobs.submit("Working", abs, -1, done=outcomes.append, failed=outcomes.append)
+    assert jobs.shown.title == "Working"
+    jobs.stop()
+    assert [type(each) for each in outcomes] == [Cancelled]
+    assert (jobs.shown, jobs.running.cancelled) == (None, False)

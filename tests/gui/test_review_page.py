@@ -8,7 +8,11 @@ from reviewapp.gui.wording import last_step
 from reviewapp.matching.results import Flag, pair_keys
 from reviewapp.matching.settings import LinkType
 from reviewapp.matching.zones import Zone
-from reviewapp.workflow import deciding, team_masking
+from reviewapp.store.decisions import READ_TOGETHER
+from reviewapp.store.runs import latest_run_number
+from reviewapp.workflow import deciding, scoring, team_masking
+from reviewapp.workflow.deciding import pairs_at
+from reviewapp.workflow.queue import Order, upcoming
 from reviewapp.workflow.showing import PairRow
 from reviewapp.workflow.workspace import Workspace
 from tests.gui.driving import (
@@ -30,7 +34,12 @@ THREE = {(0, 0): 0.5, (1, 1): 1.0, (2, 2): 2.0}
 
 @pytest.fixture
 def reviewing(open_window, scored):
-    return lambda *arguments, **columns: open_window(scored(*arguments, **columns).path)
+    def open_on(*arguments, **columns):
+        window = open_window(scored(*arguments, **columns).path)
+        window.project.desk.set_learning(False)  # or the matcher's own scores would order the queue
+        return window
+
+    return open_on
 
 
 def on_screen(window):
@@ -174,6 +183,21 @@ def test_a_bulk_answer_leaves_answered_pairs_alone_and_one_undo_takes_it_back(re
     assert on_disk(window) == {(0, 0): "match"}
 
 
+def test_the_worker_gives_takes_back_and_repeats_a_large_bulk_answer(reviewing):
+    count = READ_TOGETHER + 1
+    window = reviewing({(number, number): 1.0 for number in range(count)})
+    press(window, "Ctrl+B")
+    choose(named(dialog_of(window), "Answer"), "Non-match")
+    click(dialog_of(window), "Decide")
+    settle(window)
+    for key, answered in (("Ctrl+Z", 0), ("Ctrl+Y", count)):
+        press(window, key)
+        assert window.jobs.blocker
+        settle(window)
+        assert len(window.project.desk.workspace.answers) == len(on_disk(window)) == answered
+        assert (on_screen(window) is None) == bool(answered)
+
+
 def test_the_list_is_searched_sorted_filtered_and_followed(reviewing):
     window = reviewing(THREE | {(3, 3): 30.0, (4, 1): -30.0})
     assert listed(window) == ["person 2", "person 1", "person 0"]
@@ -250,6 +274,21 @@ def test_a_retrain_moves_neither_the_pair_nor_a_half_typed_note_and_loses_no_ans
     spin()
     assert workspace.standing(pair).decision.note == "half"
     assert sorted(on_disk(window).values()) == ["nonmatch"] * 20 + ["unsure"]
+
+
+def test_each_answer_reorders_the_queue_without_saving_a_model_or_moving_the_pair(window):
+    workspace = window.project.desk.workspace
+    first_run, saved_order = workspace.scoring.run.number, pairs_at(workspace, upcoming(workspace, 20))
+    press(window, "N", "N", "N")
+    pair = on_screen(window)
+    assert window.jobs.running and not window.jobs.shown
+    settle(window)
+    assert (on_screen(window), latest_run_number(workspace.database)) == (pair, first_run)
+    newer_order = pairs_at(workspace, scoring.rerank(workspace, Order.TEACH).indexes)
+    assert newer_order[:10] != saved_order[3:13]
+    for expected in [each for each in newer_order if each != pair][:10]:
+        press(window, "S")
+        assert on_screen(window) == expected
 
 
 def test_a_retrain_on_only_unsure_answers_changes_no_score_and_asks_none_of_them_again(window):

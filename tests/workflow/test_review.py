@@ -10,7 +10,7 @@ from reviewapp.store import database
 from reviewapp.workflow import bulk, history, scoring
 from reviewapp.workflow.conflicts import standing_conflicts
 from reviewapp.workflow.deciding import Entry, decide
-from reviewapp.workflow.queue import Order
+from reviewapp.workflow.queue import Order, ranking_by
 from reviewapp.workflow.review import Review
 from reviewapp.workflow.workspace import Workspace
 
@@ -233,3 +233,36 @@ def test_a_bulk_match_makes_no_conflict(scored, link_type):
     plan = bulk.preview(workspace, np.arange(3), "match")
     bulk.apply(workspace, plan)
     assert (plan.conflicting, verdicts(workspace)) == (1, {(0, 1): "match", (1, 2): "nonmatch"})
+
+
+def test_a_newer_model_orders_the_pairs_after_the_one_on_screen(scored):
+    review = Review(scored(FIVE))
+    newer = scored({(0, 0): 20.0, (1, 1): 0.2, (2, 2): 9.0, (3, 3): -3.0, (4, 4): -1.0, (5, 5): 0.0}).scores
+    assert review.current == (2, 2)
+    review.rerank(ranking_by(review.workspace, newer, Order.TEACH))
+    asked = []
+    for _ in range(4):
+        asked.append(review.current)
+        review.answer("unsure")
+    assert asked == [(2, 2), (1, 1), (4, 4), (3, 3)]
+
+
+def test_possible_links_that_a_newer_model_is_sure_of_come_last(scored):
+    review = Review(scored(FIVE))
+    review.set_order(Order.CLEAR)
+    review.rerank(ranking_by(review.workspace, scored(FIVE | {(2, 2): 30.0}).scores, Order.CLEAR))
+    asked = []
+    while review.current:
+        asked.append(review.current)
+        review.answer("unsure")
+    assert asked == [(1, 1), (3, 3), (2, 2)]
+
+
+def test_a_ranking_of_other_scores_is_ignored(scored):
+    review = Review(workspace := scored(FIVE))
+    ranking = ranking_by(workspace, scored(FIVE | {(4, 4): 0.0}).scores, Order.TEACH)
+    scoring.save_result(workspace, workspace.scored.result)
+    assert review.current == (2, 2)
+    review.rerank(ranking)
+    review.answer("unsure")
+    assert review.current == (3, 3)

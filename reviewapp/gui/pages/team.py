@@ -107,7 +107,6 @@ class TeamPage(Page):
     def _merge(self) -> None:
         def merged(summary: team_merging.MergeSummary) -> None:
             self.notice.say(summary.describe(), "good")
-            self.desk.workspace.sync_decisions()
             self.desk.answered()
 
         if paths := dialogs.ask_open_paths(self, "Merge work packets", "Work packets (*.review)"):

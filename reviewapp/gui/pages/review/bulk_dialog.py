@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from reviewapp.gui.desk import Desk
+from reviewapp.gui.desk import MOST_DECIDED_IN_THE_WINDOW, Desk
 from reviewapp.gui.widgets.controls import Choice, line_edit, paragraph
 from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.layouts import form
@@ -14,7 +14,6 @@ from reviewapp.workflow.ranked_list import Query
 from reviewapp.workflow.wording import counted
 
 EXAMPLES = 20
-MOST_IN_THE_WINDOW = 500  # more are written by the worker, so that the window does not stall
 ANSWERS = {"Choose…": None, "Match": "match", "Non-match": "nonmatch", "Unsure": "unsure"}
 
 
@@ -67,12 +66,11 @@ class BulkDialog(Dialog):
         desk, plan, note = self._desk, self._plan, self.note.text().strip()
 
         def finish(count: int) -> None:
-            desk.workspace.sync_decisions()
             desk.review.move_on_if_settled()
             desk.say(f"Decided {counted(count, 'pair')}. One undo takes them all back.")
             desk.answered()
 
-        if len(plan) <= MOST_IN_THE_WINDOW:
+        if len(plan) <= MOST_DECIDED_IN_THE_WINDOW:
             finish(bulk.apply(desk.workspace, plan, note))
         else:
             desk.run("Saving the answers", bulk.apply, plan, note, done=finish, blocking=True)
