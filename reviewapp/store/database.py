@@ -7,7 +7,7 @@ import stat
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -74,6 +74,8 @@ class Database:
             database.close()
             raise
         remove_abandoned_drafts(path.parent)
+        with suppress(ProjectError):
+            database.rebuild_if_required()
         return database
 
     def _check_and_migrate(self) -> None:
@@ -128,6 +130,16 @@ class Database:
 
     def set_fact(self, name: str, value: Any) -> None:
         self.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+
+    def require_rebuild(self) -> None:
+        """Deleted rows are overwritten at once, but SQLite may have left a copy in a page that it once split."""
+        self.set_fact("rebuild", True)
+
+    def rebuild_if_required(self) -> None:
+        """It cannot be part of a transaction. If a kill or a full disk prevents it, the next opening tries again."""
+        if self.fact("rebuild"):
+            self.execute("VACUUM")
+            self.set_fact("rebuild", False)
 
     @contextmanager
     def _begun(self, mode: str) -> Iterator[None]:

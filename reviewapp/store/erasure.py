@@ -25,7 +25,7 @@ def keys_in_history(database: Database, ends: Sequence[str], is_wanted: Callable
 
 
 def delete_history(database: Database, ends: Sequence[str], keys: set[int]) -> None:
-    """Delete what names these keys at these ends of a pair."""
+    """Delete what names these keys at these ends of a pair. The file must then be rebuilt."""
     listed = ", ".join(str(int(key)) for key in keys)
     condition = " OR ".join(f"{end}_key IN ({listed})" for end in ends)
     with database.transaction():
@@ -34,8 +34,4 @@ def delete_history(database: Database, ends: Sequence[str], keys: set[int]) -> N
         if baseline := read_baseline(database):
             named = np.any([np.isin(baseline.links[f"{end}_key"], list(keys)) for end in ends], axis=0)
             write_baseline(database, replace(baseline, links=baseline.links.filter(~named)))
-
-
-def rebuild(database: Database) -> None:
-    """Deleted rows are overwritten at once, but SQLite may have left a copy in a page that it once split."""
-    database.execute("VACUUM")
+        database.require_rebuild()

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 import pyarrow as pa
 
-from reviewapp.errors import InputError
+from reviewapp.errors import InputError, ProjectError
 from reviewapp.store import erasure
 from reviewapp.store.sides import Side, SideName, write_side
 from reviewapp.tables.as_text import cell_text
@@ -61,7 +61,13 @@ def erase(workspace: Workspace, record_id: object, side: SideName | None = None)
             write_side(database, target.which, reduce(_without, target.numbers, target.side))
         erasure.delete_history(database, target.ends, target.keys)
     workspace.sync()
-    erasure.rebuild(database)
+    try:
+        database.rebuild_if_required()
+    except ProjectError as error:
+        raise ProjectError(
+            "The record was erased, but traces may remain until the file has been rebuilt. Make room on the disk for "
+            "a copy of it, close other programs that use it, and open the project again: that finishes the job."
+        ) from error
     return extent
 
 

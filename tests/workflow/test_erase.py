@@ -1,8 +1,10 @@
+import sqlite3
+
 import pandas as pd
 import pytest
 
 from reviewapp import Project
-from reviewapp.errors import InputError
+from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.erasure import PAIR_TABLES
 from reviewapp.workflow.erase import Erasure
 
@@ -97,3 +99,15 @@ def test_erasure_knows_every_table_that_names_records(matched):
         name for (name,) in matched.database.execute("SELECT name FROM sqlite_schema WHERE sql LIKE '%left_key%'")
     ]
     assert sorted(tables) == sorted(PAIR_TABLES)
+
+
+def test_a_rebuild_that_the_disk_prevents_is_told_and_done_at_the_next_opening(project, tmp_path):
+    # To SQLite, the copy that it rebuilds into is an attached database.
+    project.workspace.database._connection.set_authorizer(lambda action, *_: action == sqlite3.SQLITE_ATTACH)
+    with pytest.raises(ProjectError, match="was erased, but traces may remain"):
+        project.erase(PERSON[0], "left")
+    project.close()
+    with Project.open(project.path) as reopened:
+        assert reopened.workspace.database.execute("PRAGMA freelist_count") == [(0,)]
+        assert reopened.workspace.database.fact("rebuild") is False
+    assert not traces(tmp_path)
