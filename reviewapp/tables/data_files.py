@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -48,13 +49,24 @@ def read_json(path: Path, options: ReadOptions) -> Table:
 def _json_records(text: str) -> Iterator[object]:
     # Numbers stay as they were written: 1.50, or an id of twenty digits.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
-    is_list = text.lstrip().startswith("[")
-    for number, line in enumerate([text] if is_list else split_lines(text)):
+    first, _, rest = text.strip().partition("\n")
+    is_one_value = first.startswith("[") or first.strip() == "{" or (not rest and "\r" not in first)
+    for number, line in enumerate([text] if is_one_value else split_lines(text)):
         try:
             if line.strip():
-                yield from decoder.decode(line) if is_list else [decoder.decode(line)]
+                yield from _listed(decoder.decode(line)) if is_one_value else [decoder.decode(line)]
         except json.JSONDecodeError as error:
             raise InputError(f"Line {number + error.lineno:,} is not valid JSON ({error.msg}).") from None
+        except RecursionError:
+            raise InputError(f"Line {number + 1:,} is nested too deeply.") from None
+
+
+def _listed(whole: object) -> list[object]:
+    """The records in a file's only value. Web services wrap them, as in {"count": 2, "results": [...]}."""
+    if isinstance(whole, dict):
+        lists = [each for each in whole.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+        return lists[0] if len(lists) == 1 else [whole]
+    return whole if isinstance(whole, list) else [whole]
 
 
 def _flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
@@ -77,6 +89,8 @@ def read_sqlite(path: Path, options: ReadOptions) -> Table:
                 name for name in database.table_names() + database.view_names() if not name.startswith("sqlite_")
             )
             chosen = choose_sheet(names, options.sheet)
+            # sqlite3's own decoding would quote a record's value in its error.
+            database.conn.text_factory = partial(str, encoding=options.encoding or "utf-8")
             cursor = database.execute(f"SELECT * FROM {quote_identifier(chosen)}")
             header = [column[0] for column in cursor.description]
             chunks: list[list[pa.Array]] = [[] for _ in header]
@@ -84,6 +98,10 @@ def read_sqlite(path: Path, options: ReadOptions) -> Table:
                 for column, values in zip(chunks, zip(*rows, strict=True), strict=True):
                     column.append(cells_text(values))
                 check_shape(sum(map(len, chunks[0])), len(header))
+    except UnicodeDecodeError:
+        raise InputError(f"Some of its text is not {options.encoding or 'UTF-8'}. Choose its encoding.") from None
+    except LookupError:
+        raise InputError(f"“{options.encoding}” is not a known encoding.") from None
     except sqlite3.Error as error:
         raise InputError(f"It is damaged, in use, or not a SQLite database ({error.sqlite_errorname}).") from None
     data = pa.Table.from_arrays([pa.chunked_array(column, pa.string()) for column in chunks], header)

@@ -9,14 +9,14 @@ _NEVER_DETECTED = ("utf-7", "hz")
 
 
 def decode(raw: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text without a byte order mark, and the name of its encoding."""
+    """The text without a byte order mark or the end mark of DOS programs, and the name of its encoding."""
     if not encoding:
         found = chardet.detect(raw, max_bytes=len(raw) + 1, prefer_superset=True, exclude_encodings=_NEVER_DETECTED)
         encoding = found["encoding"]
     if encoding is None:
         raise InputError("It is not a text file.")
     try:
-        return raw.decode(encoding).removeprefix("\ufeff"), encoding.lower()
+        return raw.decode(encoding).removeprefix("\ufeff").removesuffix("\x1a"), encoding.lower()
     except LookupError:
         raise InputError(f"“{encoding}” is not a known encoding.") from None
     except UnicodeDecodeError as error:

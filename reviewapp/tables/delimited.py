@@ -28,6 +28,11 @@ from reviewapp.tables.table import MAX_CELL_BYTES, SEPARATORS, Detected, Format,
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_HIDDEN_SEPARATORS = {
+    **dict.fromkeys(SEPARATORS.values(), "Each line is in quotation marks: save it without them"),
+    **dict.fromkeys("^~¦\x01\x1f", "Choose that as the separator"),
+    "  ": "Give the widths of its columns",
+}
 _BATCH_ROWS = 5_000
 
 
@@ -45,7 +50,8 @@ class _Place(NamedTuple):
 
 def read_delimited(path: Path, options: ReadOptions) -> Table:
     text, encoding = decode(path.read_bytes(), options.encoding)
-    text = text.removesuffix("\x1a")  # the end-of-file mark of old DOS programs
+    if top := _LINE.match(text):  # in files joined end to end, each repeat of the header keeps its byte order mark
+        text = text.replace(f"\n\ufeff{top[0]}", f"\n{top[0]}")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_BYTES))
     declared = _SEPARATOR_LINE.match(text)
     start = _Place(2, declared.end()) if declared else _Place()
@@ -63,10 +69,21 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
     header, header_start, header_end = sample[first]
     width = len(header) if has_header else max(map(len, rows[first:]))
     check_shape(0, width)
+    if width == 1 and not options.separator:
+        _check_one_column([row[0] for row in rows[first:] if filled(row)])
     body = _read_body(text, header_end if has_header else header_start, dialect, width)
     data, notes = layout.from_grid(header if has_header else (), body, tidy=options.header_row is None)
     header_row = header_start.line if has_header else 0
     return Table(data, Detected(Format.DELIMITED, encoding, dialect.separator, header_row, notes=notes))
+
+
+def _check_one_column(cells: list[str]) -> None:
+    for mark, advice in _HIDDEN_SEPARATORS.items():
+        if len(cells) > 1 and all(mark in cell.strip() for cell in cells):
+            raise InputError(
+                f"It reads as one column, though every line holds {mark!r}. {advice}. "
+                "If it does have one column, choose the comma as its separator."
+            )
 
 
 def _place_of_line(text: str, line: int) -> _Place:

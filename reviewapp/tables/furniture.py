@@ -13,6 +13,7 @@ from reviewapp.tables.strings import flat, mask
 
 _MOST_CLOSING_NOTES = 10
 _ROWS_SAMPLED = 50
+_RULE = re.compile(r"[\s:]*[-=]{2}[-=+:\s]*")
 _CLOSING_MARK = re.compile(r"```|-{3,}|\(\d+ rows?( affected)?\)")
 
 
@@ -25,6 +26,7 @@ def furniture(table: pa.Table, has_value: np.ndarray) -> dict[str, list[int]]:
     rows = rows[: len(rows) - len(notes)]
     found = {
         "a row of units under the header": rows[:1].tolist() if _is_units(table, rows) else [],
+        "a line under the header": rows[:1].tolist() if _RULE.fullmatch(" ".join(_row(table, rows[0]))) else [],
         "repeats of the header": _repeated_headers(table),
         "a row of totals": rows[-1:].tolist() if _is_total(table, int(rows[-1])) else [],
         "the notes under the table": notes,

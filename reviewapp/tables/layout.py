@@ -1,5 +1,6 @@
 """Finding the table in a grid laid out for people: under any titles, with or without a header."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from statistics import median_high
@@ -8,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.errors import InputError
-from reviewapp.tables import strings
+from reviewapp.tables import headers, strings
 from reviewapp.tables.furniture import filled, furniture, is_figures
 
 Row = Sequence[str]
 
 SAMPLE_ROWS = 200
 _MOST_TITLES = 30
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
@@ -45,13 +47,31 @@ def _is_title(rows: Sequence[Row], index: int, usual: int) -> bool:
 
 
 def _is_record(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row has a number or date, like those under it, atop every column of numbers or dates."""
+    """Whether the row has a number or date, like those under it, atop every column of numbers or dates.
+
+    Without such columns: whether one of its values, which is no usual header, comes again further down.
+    """
+    if _is_header_with_years(row):
+        return False
     verdicts = []
     for position, cell in enumerate(row):
         values = [other[position] for other in below if position < len(other) and other[position].strip()]
         if cell.strip() and values and all(map(is_figures, values)):
             verdicts.append(is_figures(cell) and len(cell) in set(map(len, values)))
-    return bool(verdicts) and all(verdicts)
+    if verdicts:
+        return all(verdicts)
+    again = {cell for other in below if other != row for cell, under in zip(row, other, strict=False) if cell == under}
+    return any(cell.strip() for cell in again) and not any(map(_is_usual_header, row))
+
+
+def _is_header_with_years(row: Row) -> bool:
+    """Such as "name, town, 2023, 2024"."""
+    words = [cell for cell in row if cell.strip() and not _YEAR.fullmatch(cell)]
+    return 0 < len(words) < filled(row) and all(map(_is_usual_header, words))
+
+
+def _is_usual_header(cell: str) -> bool:
+    return headers.is_understood(headers.meaning(cell[:100]))
 
 
 def unique_names(header: Iterable[str], ignore_case: bool = False) -> list[str]:

@@ -41,6 +41,12 @@ _SIGNATURES: dict[bytes, _Reader] = {
     b"PAR1\x15": data_files.read_parquet,
     b"SQLite format 3\0": data_files.read_sqlite,
 }
+_REFUSALS = {  # by a file's beginning, in lower case
+    (b"%pdf", b"<!doctype", b"<html", b"<table", b"<?xml", b"{\\rtf"): (
+        "It is a document or web page, not a table. Save the table as CSV or xlsx."
+    ),
+    (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zxz", b"rar!\x1a"): "It is compressed. Unpack it first.",
+}
 SUFFIXES = tuple(_READERS)
 DETECT = ReadOptions()
 
@@ -57,6 +63,8 @@ def read_table(path: str | os.PathLike[str], options: ReadOptions = DETECT) -> T
         raise InputError(f"Cannot read {path}. There is no such file.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}. {error.strerror or error}.") from None
+    except UnicodeEncodeError:
+        raise InputError(f"Cannot read {path.name}. It holds a broken character.") from None
     except InputError as error:
         raise InputError(f"Cannot read {path.name}. {error}") from None
 
@@ -70,13 +78,9 @@ def _reader(path: Path, options: ReadOptions) -> _Reader:
     for signature, reader in _SIGNATURES.items():
         if start.startswith(signature):
             return reader
-    if (
-        start.removeprefix(b"\xef\xbb\xbf")
-        .lstrip()
-        .lower()
-        .startswith((b"%pdf", b"<!doctype", b"<html", b"<?xml", b"{\\rtf"))
-    ):
-        raise InputError("It is a document or web page, not a table. Save the table as CSV or xlsx.")
+    for beginnings, refusal in _REFUSALS.items():
+        if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(beginnings):
+            raise InputError(refusal)
     if options.widths is not None:
         return read_fixed_width
     reader = _READERS.get(path.suffix.lower(), read_delimited)

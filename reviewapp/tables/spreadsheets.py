@@ -1,6 +1,7 @@
 """Reading one sheet of an Excel or OpenDocument workbook."""
 
 from pathlib import Path
+from typing import Any
 
 import python_calamine as calamine
 
@@ -22,8 +23,12 @@ def read_spreadsheet(path: Path, options: ReadOptions) -> Table:
     except calamine.PasswordError:
         raise InputError("It is protected by a password. Save a copy without one.") from None
     except calamine.CalamineError as error:
-        raise InputError(f"It is damaged, or not a workbook ({error}).") from None
-    rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in cells]
+        if "Cell limit" in str(error):
+            raise InputError(
+                "A sheet spans too many cells. Clear any stray value far from the table, or save it as CSV."
+            ) from None
+        raise InputError(f"It is damaged, or not a workbook ({error}). If it is a ZIP archive, unpack it.") from None
+    rows = [_row_text(row) for row in cells]
     for row, column, text in padded_codes(path, sheet.name):
         rows[row][column] = text
     data, header_row, notes = layout.from_rows(rows, options.header_row)
@@ -44,6 +49,11 @@ def _find_sheet(book: calamine.CalamineWorkbook, names: tuple[str, ...], wanted:
             return sheet
         narrow.append(sheet)
     return max(narrow, key=lambda sheet: (sheet.name not in hidden, sheet.height))
+
+
+def _row_text(cells: list[Any]) -> list[str]:
+    # One stray value far below the table makes very many empty rows.
+    return cells if cells.count("") == len(cells) else [cell if type(cell) is str else _text(cell) for cell in cells]
 
 
 def _text(cell: object) -> str:

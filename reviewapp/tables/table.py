@@ -38,6 +38,16 @@ class ReadOptions:
     widths: tuple[int, ...] | None = None  # characters in each column of fixed-width text
     quote: str = '"'  # empty if quotation marks are ordinary characters
 
+    def __post_init__(self) -> None:
+        texts = (self.encoding or "", self.separator or "", self.sheet or "", self.quote)
+        if not all(isinstance(each, str) for each in texts):
+            raise InputError("The encoding, separator, sheet and quote are each given as text.")
+        widths = self.widths or ()
+        if not isinstance(widths, tuple | list) or any(
+            type(each) is not int for each in (*widths, self.header_row or 0)
+        ):
+            raise InputError("The header row is a whole number, and the widths are a tuple of them.")
+
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 
 import pytest
@@ -63,6 +64,8 @@ AS_SAVED = {
     "a database's row count": CLEAN + "(3 rows)\n",
     "a code fence": f"```csv\n{CLEAN}```\n",
     "header repeated": CLEAN.replace("9e42", "id,name,born,address\n9e42"),
+    "joined files with BOMs": "\ufeff" + CLEAN.replace("9e42", "\ufeffid,name,born,address\n9e42"),
+    "a line under the header": CLEAN.replace("02134", "--,----,----,-------\n02134"),
     "units": CLEAN.replace("02134", ",,yyyy-mm-dd,\n02134"),
     "a count at the end": CLEAN + "Total,3,,\n",
 }
@@ -128,6 +131,19 @@ def test_a_file_without_a_header_keeps_its_first_record(read):
 
 
 @pytest.mark.parametrize(
+    ("content", "header_row"),
+    [
+        ("Ann,Smith,Leeds\nBob,Jones,York\nCy,Lee,Leeds\n", 0),
+        ("name,level\nAnn,level\nBob,sloping\n", 1),
+        ("name,town,2023,2024\nAnn,York,1200,1300\nBob,Hull,1500,1100\n", 1),
+        ("Ann,York,1980\nBob,Hull,1975\n", 0),
+    ],
+)
+def test_a_header_is_told_from_a_record_without_the_help_of_figures(read, content, header_row):
+    assert read(content).detected.header_row == header_row
+
+
+@pytest.mark.parametrize(
     "last", ["Total,542051180,\n", "Acme Ltd,,\n", "\nTotal,,Paris\n"], ids=["a firm", "a sparse row", "after a gap"]
 )
 def test_a_record_that_looks_like_a_closing_row_is_kept(read, last):
@@ -162,6 +178,10 @@ def test_quotes_inside_values_and_line_breaks_are_kept(read):
         ("\n \n", "It is empty"),
         ("id,name\n", "It has no records"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "Unpack it"),
+        ("id^name\n1^Ann\n", "every line holds '\\^'. Choose that as the separator"),
+        ('"id,name"\n"1,Ann"\n', "Each line is in quotation marks"),
+        ("id   name\n1    Ann\n", "Give the widths"),
         ("%PDF-1.7\n", "not a table"),
         ("<html><table></table></html>", "not a table"),
     ],
@@ -178,6 +198,9 @@ def test_a_broken_file_gets_a_message_that_names_the_cause(read, content, messag
         ({"encoding": "ascii"}, "Line 2 is not ascii text"),
         ({"separator": "::"}, "one character"),
         ({"quote": "''"}, "one character"),
+        ({"header_row": "1"}, "whole number"),
+        ({"widths": 5}, "tuple"),
+        ({"quote": None}, "as text"),
         ({"header_row": 40}, "no row 40"),
         ({"header_row": -1}, "no row -1"),
     ],

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -101,6 +102,15 @@ def test_the_sheet_with_a_table_is_taken_unless_another_is_chosen(tmp_path):
         read_table(path, ReadOptions(sheet="Sheet1"))
 
 
+def test_a_stray_value_in_a_sheets_far_corner_is_explained(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "people.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["name", "Ann"])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(InputError, match="stray value far from the table"):
+        read_table(tmp_path / "people.xlsx")
+
+
 def test_spreadsheet_cells_are_read_as_they_are_shown(tmp_path):
     cells = [
         (2134, "00000", "02134"),
@@ -178,6 +188,32 @@ def test_json_keeps_numbers_as_written_and_unfolds_objects(tmp_path):
     path.write_text('{"id": 1}\n{"id": \n')
     with pytest.raises(InputError, match="Line 2 is not valid JSON"):
         read_table(path)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_records_are_found_inside_a_wrapper(tmp_path, indent):
+    wrapped = {"count": 2, "tags": ["a"], "results": [{"id": 1}, {"id": 2}]}
+    (tmp_path / "people.json").write_text(json.dumps(wrapped, indent=indent))
+    assert read_table(tmp_path / "people.json").data.to_pydict() == {"id": ["1", "2"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [('{"name": "\\ud83d"}', "broken character"), ("[" * 200_000, "too deeply")],
+    ids=["half", "deep"],
+)
+def test_json_that_no_table_can_hold_is_explained(tmp_path, line, cause):
+    (tmp_path / "people.jsonl").write_text(line)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "people.jsonl")
+
+
+def test_a_database_with_text_in_a_code_page_needs_its_name(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "people.db")) as database:
+        database.execute("CREATE TABLE people AS SELECT CAST(x'4a6f73e9' AS TEXT) AS name")
+    with pytest.raises(InputError, match=r"not UTF-8\. Choose its encoding"):
+        read_table(path)
+    assert read_table(path, ReadOptions(encoding="cp1252")).data.to_pydict() == {"name": ["José"]}
 
 
 def test_coded_values_are_read_as_their_labels(tmp_path):
