@@ -73,7 +73,9 @@ class Project:
         """Read files or DataFrames into a new project; without `right`, to deduplicate `left`. Never overwrites."""
         ids, reading = _for_both(id_column, "id_column"), _for_both(options, "options")
         right_source = None if right is None else Source(right, ids[1], reading[1], repeated_ids)
-        return cls(creating.create(_file(path), Source(left, ids[0], reading[0], repeated_ids), right_source, progress))
+        workspace = creating.create(_file(path), Source(left, ids[0], reading[0], repeated_ids), right_source, progress)
+        encodings.warn_caller(encodings.guessed_encodings(workspace))
+        return cls(workspace)
 
     @classmethod
     def from_documents(

@@ -11,6 +11,7 @@ from reviewapp.matching.zones import Zone
 from reviewapp.tables.table import Detected
 from reviewapp.workflow import linking, listings, lookups, scoring
 from reviewapp.workflow.conflicts import standing_conflicts
+from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.models import has_levelled_off
 from reviewapp.workflow.ranked_list import zone_counts
 from reviewapp.workflow.thresholds import ThresholdEditor
@@ -92,6 +93,7 @@ def describe_sources(workspace: Workspace) -> Iterator[str]:
         detected = Detected(**side.origin["detected"]) if "detected" in side.origin else None
         yield f"{side.name}: {len(side):,} records" + (f" ({detected.describe()})" if detected else "")
         yield from (f"  {note}" for note in (detected.notes if detected else ()))
+        yield from (f"  {notice}" for notice in guessed_encodings(workspace, side))
 
 
 def describe_counts(workspace: Workspace) -> Iterator[str]:
