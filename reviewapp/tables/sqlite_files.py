@@ -17,6 +17,15 @@ def file_uri(path: Path) -> str:
     return "file:///" + quote(os.fsencode(path.absolute().as_posix().removeprefix("/")), safe="/:")
 
 
+def table_names(path: Path) -> list[str]:
+    """Empty if there is no database there. The file is left untouched, whatever its state."""
+    try:
+        with closing(sqlite3.connect(f"{file_uri(path)}?mode=ro&immutable=1", uri=True)) as connection:
+            return [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    except sqlite3.Error:
+        return []
+
+
 @contextmanager
 def new_database(file: BinaryIO, path: Path) -> Iterator[sqlite3.Connection]:
     """An empty database without a journal, kept beside `path`, that is copied into `file` if the block ends well."""

@@ -74,8 +74,8 @@ def _write_archive(table: LazyTable, file: BinaryIO, progress: Progress, zip64: 
             archive.writestr(name, _DECLARATION + xml.format(cells=cell_range(table, "$")))
         with archive.open("xl/worksheets/sheet1.xml", "w", force_zip64=zip64) as sheet:
             size = sheet.write(_DECLARATION.encode())
-            for xml in sheet_xml(table, progress):
-                size += len(xml)
+            for piece in sheet_xml(table, progress):
+                size += len(piece)
                 if size > _PLAIN_ZIP_BYTES and not zip64:
                     raise LargeZipFile
-                sheet.write(xml)
+                sheet.write(piece)

@@ -19,7 +19,7 @@ from reviewapp.tables import strings
 from reviewapp.tables.atomic import atomic_file
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable
-from reviewapp.tables.sqlite_files import new_database
+from reviewapp.tables.sqlite_files import new_database, table_names
 
 # What OWASP lists as starting a formula, unless it is only a signed number, a phone number or a row of dashes.
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
@@ -85,6 +85,8 @@ def _write_sqlite(table: LazyTable, file: BinaryIO, path: Path, progress: Progre
     """A database with one table, `records`."""
     import sqlite_utils
 
+    if any(name != "records" for name in table_names(path)):
+        raise InputError(f"{path} is a database with other tables, which would be lost. Choose another name.")
     columns = dict(
         zip(unique_names(table.schema.names, ignore_case=True), map(_sql_type, table.schema.types), strict=True)
     )

@@ -12,7 +12,7 @@ from reviewapp.errors import Cancelled, InputError
 from reviewapp.progress import Progress
 from reviewapp.tables import atomic, lazy, workbook
 from reviewapp.tables.lazy import LazyTable
-from reviewapp.tables.reading import read_table
+from reviewapp.tables.reading import ReadOptions, read_table
 from reviewapp.tables.writing import write_table
 
 FORMATS = [".csv", ".tsv", ".xlsx", ".parquet", ".sqlite"]
@@ -89,6 +89,16 @@ def test_sqlite_gets_numbers_as_numbers_and_headers_that_differ_in_case(tmp_path
         assert database.execute('SELECT Name, "name (2)", weight, size FROM records').fetchall() == [
             ("a", "007", 1.5, 2)
         ]
+
+
+def test_sqlite_replaces_an_earlier_export_but_no_database_with_other_tables(tmp_path):
+    for value in ("earlier", "later"):
+        write_table(column_of([value]), path := tmp_path / "out.db")
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE visits (id)")
+    with pytest.raises(InputError, match="other tables"):
+        write_table(column_of(["last"]), path)
+    assert read_table(path, ReadOptions(sheet="records")).data == column_of(["later"])
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
