@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from reviewapp.errors import InputError
-from reviewapp.tables.table import ReadOptions
+from reviewapp.tables.reading import DETECT, ReadOptions
 
 T = TypeVar("T")
 
@@ -46,16 +46,16 @@ def read_options(
     sheet: Sheets = None,
     widths: Widths = None,
     quote: Quotes = None,
+    otherwise: ReadOptions = DETECT,
 ) -> ReadOptions:
     """For side 0 (left) or 1 (right). An empty value leaves that side's to be detected."""
-    mark = for_side(quote, side)
     return ReadOptions(
-        encoding=for_side(encoding, side) or None,
-        separator=for_side(separator, side) or None,
-        header_row=for_side(header_row, side),
-        sheet=for_side(sheet, side) or None,
-        widths=_widths(for_side(widths, side)),
-        quote=ReadOptions.quote if mark is None else mark,
+        encoding=(for_side(encoding, side) or None) if encoding else otherwise.encoding,
+        separator=(for_side(separator, side) or None) if separator else otherwise.separator,
+        header_row=for_side(header_row, side) if header_row else otherwise.header_row,
+        sheet=(for_side(sheet, side) or None) if sheet else otherwise.sheet,
+        widths=_widths(for_side(widths, side)) if widths else otherwise.widths,
+        quote=(for_side(quote, side) or "") if quote else otherwise.quote,
     )
 
 

@@ -9,6 +9,7 @@ from reviewapp.cli import read_options as reading
 from reviewapp.cli.terminal import ProjectPath, progress_bar, say
 from reviewapp.errors import InputError
 from reviewapp.store.sides import SideName
+from reviewapp.workflow.identifying import RepeatedIdsError
 from reviewapp.workflow.workspace import Workspace
 
 SideOption = Annotated[SideName | None, typer.Option(help="Which source; needed if the project has two.")]
@@ -23,6 +24,9 @@ def refresh(
     yes: Annotated[bool, typer.Option("--yes", help="Go on despite the preview's warnings.")] = False,
     id_column: Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="If it has a new name.")] = None,
     trust_ids: Annotated[bool, typer.Option("--trust-ids", help="An id always means the same record.")] = False,
+    merge_repeated_ids: Annotated[
+        bool, typer.Option("--merge-repeated-ids", help="Rows that share an id are one record.")
+    ] = False,
     encoding: reading.Encodings = None,
     separator: reading.Separators = None,
     header_row: reading.HeaderRows = None,
@@ -31,13 +35,17 @@ def refresh(
     quote: reading.Quotes = None,
 ) -> None:
     """Replace a source with its newer version, or add records to it, and match again. Decisions are kept."""
-    from reviewapp.workflow.refresh import RefreshRequest, apply_plan, plan_refresh
+    from reviewapp.workflow.refresh import RefreshRequest, apply_plan, plan_refresh, saved_options, side_to_change
 
-    given = encoding, separator, header_row, sheet, widths, quote
-    options = reading.read_options(0, *given) if any(given) else None
     with Workspace.open(project) as workspace:
-        with progress_bar() as progress:
-            plan = plan_refresh(workspace, RefreshRequest(files, side, add, options, id_column, trust_ids), progress)
+        saved = saved_options(side_to_change(workspace, side)[1])
+        options = reading.read_options(0, encoding, separator, header_row, sheet, widths, quote, otherwise=saved)
+        request = RefreshRequest(files, side, add, options, id_column, trust_ids, merge_repeated_ids)
+        try:
+            with progress_bar() as progress:
+                plan = plan_refresh(workspace, request, progress)
+        except RepeatedIdsError as error:
+            raise InputError(f"{error} For that, add --merge-repeated-ids.") from None
         say(plan.preview.describe())
         if preview:
             return

@@ -12,6 +12,7 @@ from reviewapp.store.sides import Side
 # "merge": rows that share an id are one record with several values. "number": ids are row numbers instead.
 RepeatedIds = Literal["refuse", "merge", "number"]
 
+NUMBERING_OFFER = ", or number the rows instead"
 _ROWS_NAMED = 5
 
 
@@ -64,7 +65,7 @@ def _describe_problem(ids: pa.Array, blank: np.ndarray, name: str, id_column: st
     problems = [f"{what} in {_rows(mask)}" for what, mask in (("repeated", repeated), ("blank", blank)) if mask.any()]
     return (
         f"In {name}, the id column “{id_column}” is {' and '.join(problems)} (not counting the header). "
-        "You can treat rows that share an id as one record with aliases, or number the rows instead."
+        f"You can treat rows that share an id as one record with aliases{NUMBERING_OFFER}."
     )
 
 

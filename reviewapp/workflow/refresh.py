@@ -16,7 +16,7 @@ from reviewapp.workflow import refresh_changes, scoring
 from reviewapp.workflow.creating import Data, Source, read_source
 from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.encodings import guessed_encodings
-from reviewapp.workflow.identifying import make_side
+from reviewapp.workflow.identifying import NUMBERING_OFFER, RepeatedIdsError, make_side
 from reviewapp.workflow.options import check_switch, check_type
 from reviewapp.workflow.refresh_columns import ColumnChanges, compare_columns, conform
 from reviewapp.workflow.refresh_preview import RefreshPreview
@@ -34,10 +34,12 @@ class RefreshRequest:
     options: ReadOptions | None = None  # None: those that the source was first read with
     id_column: str | None = None  # its name in `data`, if that has changed
     trust_ids: bool = False  # an id means the same record, however much its values differ
+    merge_repeated_ids: bool = False  # rows that share an id are one record, from now on
 
     def __post_init__(self) -> None:
         check_switch("add", self.add)
         check_switch("trust_ids", self.trust_ids)
+        check_switch("merge_repeated_ids", self.merge_repeated_ids)
         check_type("options", self.options, ReadOptions | None, "a reviewapp.tables.reading.ReadOptions")
         check_type("id_column", self.id_column, str | None, "a column's name")
 
@@ -93,7 +95,9 @@ def plan_refresh(workspace: Workspace, request: RefreshRequest, progress: Progre
     compared = [name for name in old.columns if name not in (*columns.missing, SOURCE_COLUMN)]
     if not compared:
         raise InputError(f"{read.name} has none of the columns of {old.name}: {', '.join(old.columns)}.")
-    new = make_side(table, read.name, old.id_column, old.origin.get("repeated_ids", "refuse"))
+    if request.merge_repeated_ids:
+        old = replace(old, origin=old.origin | {"repeated_ids": "merge"})
+    new = _like(old, table, read.name)
     repeated = 0
     if request.add:
         new, succession, repeated = _added(old, new, compared, request.trust_ids)
@@ -140,6 +144,15 @@ def saved_options(side: Side) -> ReadOptions:
     return replace(options, widths=options.widths and tuple(options.widths))
 
 
+def _like(old: Side, table: pa.Table, name: str) -> Side:
+    """Rows cannot be numbered instead, as they can in a new project: the decisions follow the ids."""
+    merges = old.origin.get("repeated_ids") == "merge"
+    try:
+        return make_side(table, name, old.id_column, "merge" if merges else "refuse")
+    except RepeatedIdsError as error:
+        raise RepeatedIdsError(str(error).replace(NUMBERING_OFFER, "")) from None
+
+
 def _origin(old: Side, read: Side, add: bool) -> dict[str, Any]:
     """The files of earlier versions are remembered, so that no export replaces them."""
     paths = old.origin.get("paths", [])
@@ -179,7 +192,7 @@ def _added(old: Side, extra: Side, compared: list[str], trust_ids: bool) -> tupl
         updated = pc.and_(pc.is_in(table[old.id_column], extra.ids), pc.not_equal(table[old.id_column], ""))
         table = table.filter(pc.invert(updated))
     table = pa.concat_tables([table, extra.table])
-    both = make_side(table, old.name, old.id_column, old.origin.get("repeated_ids", "refuse"))
+    both = _like(old, table, old.name)
     if old.id_column:
         return both, find_succession(old, both, compared, trust_ids=True), 0
     earlier, no = np.append(np.arange(len(old)), np.full(len(extra), -1)), np.zeros(len(both), bool)
@@ -188,6 +201,11 @@ def _added(old: Side, extra: Side, compared: list[str], trust_ids: bool) -> tupl
 
 def _reused_examples(side: Side, succession: Succession) -> tuple[str, ...]:
     return tuple(side.id_of(number) for number in np.flatnonzero(succession.reused)[:_EXAMPLES])
+
+
+def _count_new_ids(old: Side, new: Side, earlier: np.ndarray) -> int:
+    known = earlier >= 0
+    return pc.not_equal(old.ids.take(earlier[known]), new.ids.filter(known)).true_count if old.id_column else 0
 
 
 def _preview(
@@ -218,6 +236,7 @@ def _preview(
         removed=removed,
         reused_ids=int(succession.reused.sum()),
         reused_examples=_reused_examples(new, succession),
+        new_ids=_count_new_ids(old, new, earlier),
         repeated=repeated,
         cut_off=len(old) - 1 - int(earlier.max()),
         columns=columns,

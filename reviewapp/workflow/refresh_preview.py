@@ -23,6 +23,7 @@ class RefreshPreview:
     removed: int
     reused_ids: int
     reused_examples: tuple[str, ...]
+    new_ids: int  # records that were recognised by their values, under another id
     repeated: int  # added rows that equal a record already there
     cut_off: int  # how many records in a row, at the end of the older version, are removed
     columns: ColumnChanges
@@ -35,7 +36,9 @@ class RefreshPreview:
         """Signs of a wrong or damaged file. A refresh with any of them must be accepted first."""
         before = self.unchanged + self.changed + self.removed
         warnings = []
-        if self.removed > _SUSPECT_REMOVED_SHARE * before or self.cut_off > max(self.removed / 2, 1):
+        if self.removed == before:
+            warnings.append(f"None of the {before:,} records is in {self.file}. It may be the wrong file or side.")
+        elif self.removed > _SUSPECT_REMOVED_SHARE * before or self.cut_off > max(self.removed / 2, 1):
             which = f"The last {self.cut_off:,}" if self.cut_off > self.removed / 2 else f"{self.removed:,}"
             warnings.append(f"{which} of the {before:,} records would be removed. {self.file} may be truncated.")
         if self.reused_ids:
@@ -58,6 +61,8 @@ class RefreshPreview:
     @property
     def notes(self) -> list[str]:
         notes = [*self.detected.notes, *(f"The column “{name}” is new." for name in self.columns.added)]
+        if self.new_ids:
+            notes.append(f"Records that have another id now, and were recognised by their values: {self.new_ids:,}.")
         if self.removed and self.added and not self.has_ids:
             notes.append("Without an id column, a row that was edited counts as one removed and one added.")
         return notes

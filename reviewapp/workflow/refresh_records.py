@@ -36,8 +36,8 @@ def find_succession(old: Side, new: Side, columns: list[str], trust_ids: bool = 
     if (earlier < 0).any() and not (has_ids and trust_ids):
         for old_content, new_content in ((old_exact, new_exact), _contents(old, new, columns, tidy=True)):
             found = _pair_equals(old_content, new_content, earlier)
-            if has_ids:  # equal values under an id that is simply new may well be a namesake's
-                found[(same_id < 0) & ~np.isin(found, same_id)] = -1
+            if has_ids:
+                found[_namesakes(old, new, found, same_id)] = -1
             earlier = np.maximum(earlier, found)
         doubtful = np.flatnonzero((earlier < 0) & (same_id >= 0) & ~np.isin(same_id, earlier))
         alike = doubtful[_resemble(old, new, same_id[doubtful], doubtful, columns)]
@@ -45,6 +45,18 @@ def find_succession(old: Side, new: Side, columns: list[str], trust_ids: bool = 
     return Succession(
         earlier, (earlier >= 0) & (old_exact[earlier] != new_exact), (same_id >= 0) & (same_id != earlier)
     )
+
+
+def _namesakes(old: Side, new: Side, found: np.ndarray, same_id: np.ndarray) -> np.ndarray:
+    """The new records that equal a removed one under an id that is simply new, and so may well be someone else.
+
+    They are not, if most records have got new ids, or if the id only differs in case, padding or leading zeros.
+    """
+    suspects = np.flatnonzero((found >= 0) & (same_id < 0) & ~np.isin(found, same_id))
+    if 2 * len(suspects) > max(len(old), len(new)):
+        return suspects[:0]
+    before, after = (pc.utf8_ltrim(_tidy(ids), "0") for ids in (old.ids.take(found[suspects]), new.ids.take(suspects)))
+    return suspects[np.asarray(pc.not_equal(before, after))]
 
 
 def _contents(old: Side, new: Side, columns: list[str], tidy: bool) -> tuple[np.ndarray, np.ndarray]:

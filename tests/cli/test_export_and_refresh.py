@@ -39,3 +39,20 @@ def test_erase_asks_first(run, matched_path, sample, monkeypatch):
     run("erase", matched_path, record_id, "--side", "left", status=1)
     assert "Erased 1 source row" in run("erase", matched_path, record_id, "--side", "left")
     assert "no record" in run("erase", matched_path, record_id, "--side", "left", "--yes", status=1)
+
+
+def test_refresh_offers_to_merge_repeated_ids_and_remembers_it(run, matched_path, sample, tmp_path):
+    write_table(sample.left.take([0, *range(300)]), tmp_path / "june.csv")
+    command = "refresh", matched_path, "june.csv", "--side", "left"
+    assert "aliases. For that, add --merge-repeated-ids" in " ".join(run(*command, status=1).split())
+    assert "0 added, 0 removed" in run(*command, "--merge-repeated-ids")
+    assert "300 unchanged" in run(*command, "--preview")
+
+
+def test_a_guessed_encoding_is_shown_and_overruled_without_losing_the_other_options(run, tmp_path):
+    rows = "".join(f"{number}:Ann Smith:Leeds\n" for number in range(3_000))
+    (tmp_path / "people.csv").write_bytes(f"id:name:town\n{rows}x:Wiśniewski:York\n".encode("cp1250"))
+    linking = "link", "people.csv", "--project", "p.review", "--id", "id", "--separator", ":", "--no-match"
+    assert "“Wiœniewski”" in run(*linking) and "“Wiœniewski”" in run("status", "p.review")
+    assert "3,000 unchanged, 1 changed" in run("refresh", "p.review", "people.csv", "--encoding", "cp1250")
+    assert "guess" not in run("status", "p.review")

@@ -78,3 +78,13 @@ def test_a_record_is_shown_before_it_is_erased(window, linked):
     wait_until(lambda: dialog_of(window))
     assert "Erased 1 source row" in words_on(dialog_of(window))
     assert linked[0] not in window.project.desk.workspace.left.ids.to_pylist()
+
+
+def test_a_newer_file_with_repeated_ids_can_be_merged(window, sample, choose_file, tmp_path):
+    write_table(sample.left.take([0, *range(sample.left.num_rows)]), tmp_path / "june.csv")
+    choose_file(tmp_path / "june.csv")
+    dialog = preview_of(window, "Newer file")
+    assert not dialog.accept_button.isEnabled()
+    click(dialog, "One record each")
+    settle(window)
+    assert dialog.accept_button.isEnabled() and dialog.figures["Added"].value.text() == "0"

@@ -148,6 +148,22 @@ def test_decisions_follow_records_whose_ids_were_dealt_out_anew(project, left, c
     assert labels(project) == {(new_id[first], second): False for first, second in confirmed}
 
 
+def test_decisions_follow_records_into_a_new_scheme_of_ids(project, left, confirmed):
+    preview = project.refresh(left.assign(id="2025/" + left.id), "left").preview
+    assert preview.unchanged == preview.new_ids == len(left)
+    assert labels(project) == {(f"2025/{one}", other): False for one, other in confirmed}
+
+
+def test_a_few_ids_may_be_respelled_but_a_new_one_is_a_namesakes(project, left):
+    left.loc[:2, "id"] = [left.id[0].lower(), f"00{left.id[1]} ", "another"]
+    preview = project.preview_refresh(left, "left")
+    assert (preview.new_ids, preview.added, preview.removed) == (2, 1, 1)
+
+
+def test_the_other_sides_file_is_called_wrong(project, right):
+    assert "wrong file or side" in project.preview_refresh(right, "left").warnings[0]
+
+
 def test_adding_records_keeps_the_others_and_updates_known_ids(project, left, confirmed):
     extra = pd.concat([left[left.id == confirmed[0][0]].assign(phone="1"), left.tail(1).assign(id="new")])
     seen = project.refresh(extra, "left", add=True).preview

@@ -12,6 +12,7 @@ from reviewapp.gui.widgets.controls import button, check_box, line_edit, paragra
 from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.layouts import STRETCH, row
 from reviewapp.gui.widgets.panels import Banner, Figure
+from reviewapp.workflow.identifying import RepeatedIdsError
 from reviewapp.workflow.refresh import RefreshRequest, preview_refresh, saved_options, side_to_change
 from reviewapp.workflow.refresh_preview import RefreshPreview
 
@@ -89,7 +90,8 @@ class RefreshDialog(Dialog):
             raise error
         if self._is_open:
             self._show(None, "")
-            self.problem.say(str(error), "bad")
+            merge = {"One record each": lambda: self._look(replace(self._request, merge_repeated_ids=True))}
+            self.problem.say(str(error), "bad", merge if isinstance(error, RepeatedIdsError) else None)
             self._id_column.setVisible(self._has_ids)
             self.trust_ids.setVisible(self._has_ids and self._request.add)
 
