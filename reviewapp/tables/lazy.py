@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -48,10 +48,6 @@ class LazyTable:
                 if start + step < self.rows:
                     coming = maker.submit(make, start + step)
                 yield piece
-
-    def tuples(self, progress: Progress) -> Iterator[tuple[Any, ...]]:
-        for piece in self.pieces(progress):
-            yield from zip(*(column.to_pylist() for column in piece.columns), strict=True)
 
 
 class RowPicker:

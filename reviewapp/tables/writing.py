@@ -25,6 +25,7 @@ from reviewapp.tables.sqlite_files import new_database, table_names
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
 _HARMLESS = r"^ *[+\-][\d ().,/\-]*(?:[eE][+\-]?\d+|(?:x|ext\.?) ?\d+|%)?$"
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\n\f\r\xef"))
+_VALUES_IN_A_STATEMENT = 10_000
 
 
 def write_table(table: pa.Table | LazyTable, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:
@@ -94,11 +95,27 @@ def _write_sqlite(table: LazyTable, file: BinaryIO, path: Path, progress: Progre
         with new_database(file, path) as connection:
             database = sqlite_utils.Database(connection, execute_plugins=False)
             database.create_table("records", columns)
-            with database.atomic():  # `insert_all` takes five times as long
-                marks = ", ".join("?" * len(columns))
-                connection.executemany(f"INSERT INTO records VALUES ({marks})", table.tuples(progress))
+            with database.atomic():
+                for values in table.converted(lambda piece, _: _row_by_row(piece), progress):
+                    _insert(connection, values, len(columns))
     except sqlite3.OperationalError as error:
         raise InputError(f"Cannot write {path}: {error}.") from None
+
+
+def _row_by_row(piece: pa.Table) -> list[object]:
+    values: list[object] = [None] * (piece.num_rows * piece.num_columns)
+    for index, column in enumerate(piece.columns):
+        values[index :: piece.num_columns] = column.to_pylist()
+    return values
+
+
+def _insert(connection: sqlite3.Connection, values: list[object], width: int) -> None:
+    """Many rows to a statement, which is faster than `executemany`, and far faster than sqlite-utils' `insert_all`."""
+    most = min(_VALUES_IN_A_STATEMENT, connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER))
+    step, row = max(most // width, 1) * width, f"({', '.join('?' * width)})"
+    for start in range(0, len(values), step):
+        part = values[start : start + step]
+        connection.execute(f"INSERT INTO records VALUES {', '.join([row] * (len(part) // width))}", part)
 
 
 def _sql_type(kind: pa.DataType) -> type:
