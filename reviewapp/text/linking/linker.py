@@ -10,17 +10,18 @@ from reviewapp.matching.arrays import distinct, group_max, positions, rank_withi
 from reviewapp.matching.results import Answers, Result, Verdict, pair_keys, split_keys
 from reviewapp.matching.settings import LinkType
 from reviewapp.progress import SILENT, Progress
-from reviewapp.similarity.tokens import ranges
 from reviewapp.text.linking import ranking
 from reviewapp.text.linking.background import Background
+from reviewapp.text.linking.candidates import Candidates
 from reviewapp.text.linking.contexts import Contexts
 from reviewapp.text.linking.entries import Entries
 from reviewapp.text.linking.explaining import Evidence, as_result
-from reviewapp.text.linking.features import Features
+from reviewapp.text.linking.features import feature_matrix
 from reviewapp.text.linking.name_index import NameIndex
+from reviewapp.text.linking.names import rows_for
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.ranking import Options, Ranker
-from reviewapp.text.linking.slips import discounted, slip_rates
+from reviewapp.text.linking.slips import CHAIN_SLIP, discounted, slip_rates
 from reviewapp.text.linking.triage import shortlist
 from reviewapp.text.linking.weights import FEATURES, GROUPS, START, Group
 
@@ -50,7 +51,8 @@ class Linker:
         logits = ranker.logits(options.features)
         chance, nil = self._chances(_carried_over(logits, options), keys, answers)
         ceiling = _ceiling(pair_keys(mention, entry), ranking.probabilities(logits, options.query)[pair], answers)
-        honest = discounted(np.minimum(chance, ceiling), slip_rates(options, logits)[pair])
+        slips = np.maximum(slip_rates(options, logits)[pair], CHAIN_SLIP * ~self.queries.is_label[mention])
+        honest = discounted(np.minimum(chance, ceiling), slips)
         shares, prior = _by_group(ranker, options, len(keys))
         telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)
         evidence = Evidence([str(group) for group in compress(Group, telling)], shares[:, telling][pair], prior)
@@ -93,14 +95,14 @@ class Linker:
             self.shortlist = shortlist(self._index, contexts, self.entries.prominence, progress.part(0.5, 1))
         query, confirmed = self.queries.of_mention[answers.left], answers.verdict == Verdict.MATCH
         taught = distinct(pair_keys(self._name[query[confirmed]], answers.right[confirmed]))
-        asker, place = _rows_for(split_keys(taught)[0], self._name)
+        asker, place = rows_for(split_keys(taught)[0], self._name)
         learned = pair_keys(asker, split_keys(taught)[1][place])
         return distinct(np.concatenate([self.shortlist, pair_keys(query, answers.right), learned]))
 
     def _options(self, keys: np.ndarray, answers: Answers) -> Options:
         if self._features is None or not np.array_equal(self._features[0], keys):
             parts = (self.queries, self.entries, self._contexts, self._index, self._background)
-            self._features = (keys, Features(*parts, keys).matrix())
+            self._features = (keys, feature_matrix(Candidates(*parts, keys)))
         query, entry = split_keys(keys)
         query, entry = np.append(query, np.arange(len(self.queries))), np.append(entry + 1, np.zeros_like(self._name))
         answered = positions(keys, pair_keys(self.queries.of_mention[answers.left], answers.right))
@@ -110,7 +112,7 @@ class Linker:
 
     def _spread(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(mention, index into `keys`) for each mention and each candidate of its query."""
-        return _rows_for(split_keys(keys)[0], self.queries.of_mention)
+        return rows_for(split_keys(keys)[0], self.queries.of_mention)
 
     def _chances(self, logits: np.ndarray, keys: np.ndarray, answers: Answers) -> tuple[np.ndarray, np.ndarray]:
         """The probabilities of the pairs of `_spread`, and of each mention's NIL. A mention's own answers come last."""
@@ -129,13 +131,6 @@ class Linker:
         name = self._name[self.queries.of_mention]
         worth = (doubt + 0.01) * (1 + np.log(np.bincount(name)[name])) / np.where(rank_within(name, doubt), 20, 1)
         return worth[mention] * np.where(rank_within(mention, chance), chance / 100, 1)
-
-
-def _rows_for(ordered: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(index into `wanted`, index into `ordered`) for every two equal values."""
-    starts = np.searchsorted(ordered, wanted)
-    counts = np.searchsorted(ordered, wanted, "right") - starts
-    return np.repeat(np.arange(len(wanted)), counts), ranges(starts, counts)
 
 
 def _verdicts(answered: np.ndarray, answers: Answers, options: int) -> Sequence[np.ndarray]:

@@ -65,6 +65,23 @@ def plain_names(written: pa.Array) -> pa.Array:
     return pa.concat_arrays([plain(written[chunk]) for chunk in chunks(len(written))])
 
 
+def equal_strings(asked: pa.Array, known: pa.Array, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """(index into `asked`, index into `known`) for equal strings that are not blank: for each, the first `most`."""
+    coded = asked.dictionary_encode()
+    code = pc.index_in(known, coded.dictionary).fill_null(-1).to_numpy()
+    held = np.flatnonzero((code >= 0) & (lengths(known) > 0))
+    held = held[np.argsort(code[held], kind="stable")]
+    asker, place = rows_for(code[held], coded.indices.to_numpy(), most)
+    return asker, held[place]
+
+
+def rows_for(ordered: np.ndarray, wanted: np.ndarray, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """(index into `wanted`, index into `ordered`) for every two equal values: for each wanted, the first `most`."""
+    starts = np.searchsorted(ordered, wanted)
+    counts = (np.searchsorted(ordered, wanted, "right") - starts).clip(0, most)
+    return np.repeat(np.arange(len(wanted)), counts), ranges(starts, counts)
+
+
 def _core(plain: pa.Array) -> pa.Array:
     words = Words.split(plain)
     titles, generic = _dispensable()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,8 @@ import pyarrow as pa
 
 from reviewapp.progress import SILENT, Progress
 from reviewapp.text.coreference import chain_mentions
+from reviewapp.text.linking.abbreviations import spelt_out
+from reviewapp.text.linking.general_knowledge import Bearers
 from reviewapp.text.linking.name_types import guess_type
 from reviewapp.text.linking.names import Form, Names
 from reviewapp.text.mentions import Document, Mention, MentionKind
@@ -18,6 +21,7 @@ from reviewapp.text.references import find_references
 
 NEAR = 160  # characters on either side of a mention: about the 55 words of Gooi and Allan (2004)
 WIDE = 2500  # stands for "the document", and bounds the work on a book
+_BESIDE = 25
 _PASSAGES = 5
 
 
@@ -26,12 +30,14 @@ class Queries:
     """One query for each chain of coreferent names."""
 
     of_mention: np.ndarray  # (mentions,) int32
+    is_label: np.ndarray  # (mentions,) bool: whether it has the words of its query's label
     document: np.ndarray  # (queries,) int32
     label: list[str]  # the chain's fullest name
-    names: Names  # that name, and the chain's acronym if it has one
+    names: Names  # that name, that name spelt out, and the chain's acronym
     type: list[str]
     described: pa.Array
-    near: pa.Array  # the text around the chain's mentions, without them
+    beside: pa.Array  # the few words on either side of the chain's mentions
+    near: pa.Array  # the text around them
     wide: pa.Array  # (stretches,) of documents
     stretch: np.ndarray  # (queries,) index into `wide`
     company: pa.Array  # (stretches,) the names in each
@@ -46,14 +52,17 @@ class Queries:
         for (number, chain), name in zip(chains, label, strict=True):
             for part in {each.start // WIDE + shift for each in chain for shift in (-1, 0, 1)}:
                 company[number, part].append(name)
+        chained = zip(mentions, of_mention, strict=True)
         return cls(
             of_mention=of_mention,
+            is_label=np.array([name_words(each.text) == name_words(label[at]) for each, at in chained], bool),
             document=np.array([number for number, _ in chains], np.int32),
             label=label,
             names=_names(label, [chain for _, chain in chains]),
             type=[_usual_type(chain) or guess_type(name) for (_, chain), name in zip(chains, label, strict=True)],
             described=pa.array(described, pa.string()),
-            near=pa.array([_around(documents[number].text, chain) for number, chain in chains], pa.string()),
+            beside=_around(documents, chains, _BESIDE),
+            near=_around(documents, chains, NEAR),
             wide=pa.array([_stretch(documents[number].text, part) for number, part in stretches], pa.string()),
             stretch=np.array(stretch, np.int32),
             company=pa.array([" ".join(company[each]) for each in stretches], pa.string()),
@@ -61,6 +70,14 @@ class Queries:
 
     def __len__(self) -> int:
         return len(self.label)
+
+    @cached_property
+    def is_acronym(self) -> np.ndarray:
+        return np.array([looks_like_acronym(label) for label in self.label], bool)
+
+    @cached_property
+    def bearers(self) -> Bearers:
+        return Bearers.of(self.names)
 
 
 def _chains(
@@ -92,9 +109,9 @@ def _chains(
 
 def _names(labels: list[str], chains: list[list[Mention]]) -> Names:
     names = [(label, number, Form.NAME) for number, label in enumerate(labels)]
-    for number, chain in enumerate(chains):
-        if acronym := next((each.text for each in chain if looks_like_acronym(each.text)), None):
-            names.extend([(acronym, number, Form.ALIAS)] * (acronym != labels[number]))
+    for number, (label, chain) in enumerate(zip(labels, chains, strict=True)):
+        acronym = next((each.text for each in chain if looks_like_acronym(each.text)), label)
+        names.extend((other, number, Form.ALIAS) for other in sorted({acronym, spelt_out(label)} - {label}))
     written, owner, form = ([name[part] for name in names] for part in range(3))
     return Names.of(pa.array(written, pa.string()), np.array(owner, np.int32), np.array(form, np.int8), len(labels))
 
@@ -104,11 +121,14 @@ def _usual_type(chain: list[Mention]) -> str:
     return types.most_common(1)[0][0] if types else ""
 
 
-def _around(text: str, chain: list[Mention]) -> str:
-    return " ".join(
-        f"{text[max(each.start - NEAR, 0) : each.start]} {text[each.end : each.end + NEAR]}"
-        for each in chain[:_PASSAGES]
-    )
+def _around(documents: Sequence[Document], chains: list[tuple[int, list[Mention]]], reach: int) -> pa.Array:
+    """The text on either side of each chain's first mentions, without them."""
+
+    def sides(text: str, mention: Mention) -> str:
+        return f"{text[max(mention.start - reach, 0) : mention.start]} {text[mention.end : mention.end + reach]}"
+
+    texts = (" ".join(sides(documents[number].text, each) for each in chain[:_PASSAGES]) for number, chain in chains)
+    return pa.array(texts, pa.string())
 
 
 def _stretch(text: str, part: int) -> str:

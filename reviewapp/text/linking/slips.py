@@ -1,7 +1,8 @@
 """How often a link that looks certain is wrong all the same, for a reason that no feature sees.
 
 "Italy" may mean its football team, and "Cambridge" one that the table lacks. More evidence for the usual meaning does
-not make that rarer, so a softmax alone is too sure. An entry's very name, of several words, seldom slips.
+not make that rarer, so a softmax alone is too sure. An entry's very name seldom slips, if it has several words and
+no other entry shares it.
 """
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from reviewapp.text.linking.ranking import Options, probabilities
 from reviewapp.text.linking.weights import FEATURES
 
+_VERY_NAME = ("same name", "same long name", "share of namesakes")
+CHAIN_SLIP = 0.03  # how often a shorter form is not the thing that its chain's fullest name means
 _RATES = np.array([0.04, 0.002])  # before any answer: for other names, and for very names
 _WORTH = 200  # answers that those rates count as
 _SURE = 0.95
@@ -17,10 +20,9 @@ _LIMITS = (0.001, 0.3)  # above a third, `discounted` would change the order of 
 
 def slip_rates(options: Options, logits: np.ndarray) -> np.ndarray:
     """(options,): among sure links of its kind, the share that answers find wrong beyond what was expected."""
-    very_name, several_words, is_nil = (
-        options.features[:, FEATURES.index(name)] > 0 for name in ("same name", "same long name", "nil")
-    )
-    kind, chance, wrong = (very_name & several_words).astype(int), probabilities(logits, options.query), options.wrong
+    kind = (options.features[:, [FEATURES.index(name) for name in _VERY_NAME]] == 1).all(axis=1).astype(int)
+    is_nil = options.features[:, FEATURES.index("nil")] > 0
+    chance, wrong = probabilities(logits, options.query), options.wrong
     judged = (chance > _SURE) & ~is_nil & (wrong | options.confirmed)
     surprises, answers = (np.bincount(kind, each * judged, len(_RATES)) for each in (wrong - (1 - chance), 1))
     return ((surprises + _WORTH * _RATES) / (answers + _WORTH)).clip(*_LIMITS)[kind]

@@ -8,8 +8,10 @@ from reviewapp.similarity.tokens import chunks, document_frequencies, row_dots, 
 from reviewapp.tables.cleaning import clean
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.strings import lengths
+from reviewapp.text.linking.general_knowledge import base_word
 from reviewapp.text.word_classes import words_of
 
+ALL = 0.99  # a `share_found` above this is the whole, but for rounding
 STEM = 6  # a word's first letters stand for its stem, in any language
 _BATCH_BYTES = 8_000_000
 # Counted as texts that hold no term, so that in a handful of texts a shared word is not taken for a common one.
@@ -24,7 +26,7 @@ def term_counts(*collections: pa.Array) -> list[csr_array]:
     def count(texts: pa.Array) -> csr_array:
         counts, words = word_counts(clean(texts, Kind.TEXT))
         listed = words.to_pylist()
-        column = np.array([columns.setdefault(word[:STEM], len(columns)) for word in listed], np.int32)
+        column = np.array([columns.setdefault(base_word(word)[:STEM], len(columns)) for word in listed], np.int32)
         useful = np.array([len(word) > 1 and word not in stop for word in listed], bool)
         entries = (counts.data * useful[counts.indices], column[counts.indices], counts.indptr)
         return csr_array(entries, (len(texts), max(len(columns), 1)))

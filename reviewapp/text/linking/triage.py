@@ -35,14 +35,14 @@ def shortlist(index: NameIndex, contexts: Contexts, prominence: np.ndarray, prog
 
 def _pool(index: NameIndex, contexts: Contexts, progress: Progress) -> np.ndarray:
     everyone = np.arange(contexts.near.shape[0])
-    found = [index.equal, index.abbreviates, index.spells_out, index.contracts, pair_keys(everyone, 0 * everyone)]
+    found = [index.equal, index.synonyms, index.abbreviates, index.spells_out, index.contracts]
     for part, vectors in enumerate((index.words, index.roots, index.trigrams)):
         searching = progress.part(part / 4, (part + 1) / 4)
         asked, known, _ = nearest(vectors.asked, vectors.known, _NEIGHBOURS, _WORK, searching)
         found.append(pair_keys(index.asked.owner[asked], index.known.owner[known]))
     # An entry's text often gives its other names.
     query, entry, _ = nearest(contexts.query_name, contexts.whole, SHORT_LIST, _WORK, progress.part(0.75, 1))
-    return distinct(np.concatenate([*found, pair_keys(query, entry)]))
+    return distinct(np.concatenate([*found, pair_keys(query, entry), pair_keys(everyone, 0 * everyone)]))
 
 
 def _likeness(index: NameIndex, contexts: Contexts, keys: np.ndarray) -> np.ndarray:
@@ -53,6 +53,7 @@ def _likeness(index: NameIndex, contexts: Contexts, keys: np.ndarray) -> np.ndar
     signs = [
         group_max(pair, np.maximum(letters, (letters + words) / 2), len(keys)),
         0.6 * share_found(contexts.query_name, query, contexts.whole, entry),
+        0.8 * (positions(index.synonyms, keys) >= 0),
         0.7 * (positions(index.abbreviates, keys) >= 0),
         0.5 * (positions(index.spells_out, keys) >= 0),
         0.5 * (positions(index.contracts, keys) >= 0),

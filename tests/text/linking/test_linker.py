@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewapp.matching.results import Answers, Records, Verdict
+from reviewapp.text.linking.abbreviations import spelt_out
 from reviewapp.text.linking.entries import Entries
 from reviewapp.text.linking.linker import Linker
 from reviewapp.text.linking.phrases import phrase_counts
@@ -50,6 +51,51 @@ NAMES += ["William Okonkwo", "Florida", "Mendel, Gregor"]
 def test_a_variant_finds_its_entry(name, entry):
     aliases = ["", "Ginger Spice; Geri Horner", *[""] * 7]
     assert linker([name], name=NAMES, aliases=aliases).score(Answers()).scores.right[0] == entry
+
+
+@pytest.mark.parametrize(
+    ("name", "names"),
+    [
+        ("the Rockies", ["Rocket Mountain", "Rocky Mountains"]),
+        ("Chilean Socialist Party", ["Socialist Party of Peru", "Socialist Party of Chile"]),
+        ("U.K. Treasury", ["Treasury of Ukraine", "United Kingdom Treasury"]),
+        ("W.Va", ["Wolf Valley", "West Virginia"]),
+        ("Tucson", ["Tucson, Ohio", "Tucson, Arizona"]),
+    ],
+)
+def test_general_knowledge_picks_the_entry(name, names):
+    assert linker([name], name=names).score(Answers()).scores.right[0] == 1
+
+
+@pytest.mark.parametrize("after", [", Ala., was there.", ", AL was there."])
+def test_an_abbreviated_state_tells_towns_apart(after):
+    made = linker(["Elkmont"], after=after, name=["Elkmont, Tennessee", "Elkmont, Alabama"])
+    assert chances(made.score(Answers()).scores)[1] > 0.8
+
+
+@pytest.mark.parametrize("name", ["N.C. Wyeth", "AL", "Ore", "USB"])
+def test_what_only_looks_like_a_places_abbreviation_stays(name):
+    assert spelt_out(name) == name
+
+
+def test_a_description_may_give_another_name():
+    notes = ["It sells to Brightway.", "A haulier, known as Brightway, in Hull."]
+    scores = linker(["Brightway"], name=["Corvan Ltd", "Dunmore Ltd"], description=notes).score(Answers()).scores
+    assert scores.right[0] == 1 and scores.probability[0] > 5 * scores.probability[1]
+
+
+@pytest.mark.parametrize("entry", ["Friends of Corvan", "Dunmore, Corvan"])
+def test_what_is_named_after_a_thing_is_not_that_thing(entry):
+    assert linker(["Corvan"], name=[entry]).score(Answers()).scores.probability[0] < 0.5
+
+
+def test_a_shorter_form_is_less_sure_than_the_name_that_it_is_chained_to():
+    text = "Dunmore Steel Works, a mill in Leeds, shut. Dunmore Steel had no orders."
+    mentions = [Mention("a", 0, 19, text[:19], "ORG"), Mention("a", 44, 57, text[44:57], "ORG")]
+    table = pa.table({"name": ["Dunmore Steel Works"], "description": ["A mill in Leeds"]})
+    made = Linker(Queries.of([Document("a", text)], mentions), Entries.of(Records(table), find_roles(table)))
+    scores = made.score(Answers()).scores
+    assert 0.9 < chances(scores, 1)[0] < 0.98 < chances(scores, 0)[0]
 
 
 def test_a_stranger_is_nil_yet_has_a_pair_to_answer():
