@@ -33,6 +33,7 @@ from reviewapp.workflow.creating import Data, FilePath, Source
 from reviewapp.workflow.data_overview import data_overview
 from reviewapp.workflow.documents import Documents
 from reviewapp.workflow.documents_source import DocumentSource
+from reviewapp.workflow.documents_undoing import revert_correction
 from reviewapp.workflow.erase import Erasure, erase
 from reviewapp.workflow.evaluating import Evaluation, evaluate
 from reviewapp.workflow.exchange import Exchange
@@ -173,11 +174,11 @@ class Project:
         return bulk.apply(self.workspace, self.preview_label_all(answer, **filters), note)
 
     def undo(self) -> int:
-        """Take back the last step. Returns how many answers it held: 0 if there was none."""
-        return len(deciding.undo(self.workspace))
+        """Take back the last step. Returns how many answers it held: 1 for a corrected mention, 0 for no step."""
+        return 1 if revert_correction(self.workspace, "undo") else len(deciding.undo(self.workspace))
 
     def redo(self) -> int:
-        return len(deciding.redo(self.workspace))
+        return 1 if revert_correction(self.workspace, "redo") else len(deciding.redo(self.workspace))
 
     def labels(self) -> pd.DataFrame:
         """The standing decisions, oldest first."""

@@ -88,27 +88,30 @@ def add(
     start: int,
     end: int,
     name_type: Annotated[str, typer.Option("--type", help="PER, ORG or LOC.")] = "",
+    reviewer: Reviewer = None,
 ) -> None:
     """Make a stretch of a document a mention, in place of any that it overlaps."""
-    with Workspace.open(project) as workspace:
+    with Workspace.open(project, reviewer) as workspace:
         with progress_bar() as progress:
             _front(workspace).add(document, start, end, name_type, progress)
         say(_describe_mentions(workspace))
 
 
 @app.command()
-def delete(project: ProjectPath, mention: Annotated[str, typer.Argument(help="document:start:end")]) -> None:
+def delete(
+    project: ProjectPath, mention: Annotated[str, typer.Argument(help="document:start:end")], reviewer: Reviewer = None
+) -> None:
     """Say that a mention is not a name."""
-    with Workspace.open(project) as workspace:
+    with Workspace.open(project, reviewer) as workspace:
         with progress_bar() as progress:
             _front(workspace).delete(mention, progress)
         say(_describe_mentions(workspace))
 
 
 @app.command()
-def retag(project: ProjectPath) -> None:
+def retag(project: ProjectPath, reviewer: Reviewer = None) -> None:
     """Find the names again, with all that the corrections teach."""
-    with Workspace.open(project) as workspace:
+    with Workspace.open(project, reviewer) as workspace:
         with progress_bar() as progress:
             _front(workspace).retag(progress)
         say(_describe_mentions(workspace))

@@ -9,6 +9,7 @@ from reviewapp.cli.terminal import ProjectPath, Reviewer, print_table, say
 from reviewapp.store.decisions import Answer, Decision
 from reviewapp.workflow import bulk, deciding, labelling, listings, lookups, related
 from reviewapp.workflow.conflicts import standing_conflicts
+from reviewapp.workflow.documents_undoing import revert_correction
 from reviewapp.workflow.pair_detail import pair_detail
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.ranked_list import Query, SortKey, VerdictFilter, select
@@ -121,13 +122,13 @@ def label(
 def undo(project: ProjectPath, reviewer: Reviewer = None) -> None:
     """Take back your last step."""
     with Workspace.open(project, reviewer) as workspace:
-        _report("Undone", deciding.undo(workspace))
+        _revert(workspace, "undo", "Undone")
 
 
 def redo(project: ProjectPath, reviewer: Reviewer = None) -> None:
     """Make again the step that you last took back."""
     with Workspace.open(project, reviewer) as workspace:
-        _report("Redone", deciding.redo(workspace))
+        _revert(workspace, "redo", "Redone")
 
 
 def labels(project: ProjectPath) -> None:
@@ -140,6 +141,13 @@ def conflicts(project: ProjectPath) -> None:
     """List the answers that cannot all be right."""
     with Workspace.open(project) as workspace:
         print_table(listings.conflicts_table(workspace))
+
+
+def _revert(workspace: Workspace, action: deciding.Reversal, what: str) -> None:
+    if revert_correction(workspace, action):
+        say(f"{what}: a correction of the names.")
+    else:
+        _report(what, deciding.revert(workspace, action))
 
 
 def _report(what: str, decisions: list[Decision]) -> None:

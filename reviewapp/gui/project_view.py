@@ -14,6 +14,7 @@ from reviewapp.gui.page import Page
 from reviewapp.gui.page_list import PAGES, PageEntry
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
 from reviewapp.workflow import bulk, deciding
+from reviewapp.workflow.documents_undoing import next_correction, revert_correction
 from reviewapp.workflow.wording import counted
 
 
@@ -78,8 +79,8 @@ class ProjectView(QWidget):
     def handlers(self) -> Handlers:
         workspace = self.desk.workspace
         own = {
-            Command.UNDO: (self._undo, self.desk.review.can_undo),
-            Command.REDO: (self._redo, self.desk.review.can_redo),
+            Command.UNDO: (self._undo, self.desk.review.can_undo or bool(next_correction(workspace, "undo"))),
+            Command.REDO: (self._redo, self.desk.review.can_redo or bool(next_correction(workspace, "redo"))),
             Command.RETRAIN: (self._retrain, workspace.scoring is not None and not workspace.is_packet),
         }
         return {**{command: act for command, (act, possible) in own.items() if possible}, **self.page.handlers()}
@@ -117,7 +118,9 @@ class ProjectView(QWidget):
             desk.review.return_to(desk.workspace.ledger.decisions[-1])
             self._report("Undid", count)
 
-        if deciding.step_size(desk.workspace, "undo") > MOST_DECIDED_IN_THE_WINDOW:
+        if next_correction(desk.workspace, "undo"):
+            self._revert_correction("undo", "Undid")
+        elif deciding.step_size(desk.workspace, "undo") > MOST_DECIDED_IN_THE_WINDOW:
             desk.run("Taking the answers back", bulk.revert, "undo", done=finish, blocking=True)
         else:
             self._report("Undid", len(desk.review.undo()))
@@ -129,10 +132,16 @@ class ProjectView(QWidget):
             desk.review.move_on_if_settled()
             self._report("Redid", count)
 
-        if deciding.step_size(desk.workspace, "redo") > MOST_DECIDED_IN_THE_WINDOW:
+        if next_correction(desk.workspace, "redo"):
+            self._revert_correction("redo", "Redid")
+        elif deciding.step_size(desk.workspace, "redo") > MOST_DECIDED_IN_THE_WINDOW:
             desk.run("Giving the answers again", bulk.revert, "redo", done=finish, blocking=True)
         else:
             self._report("Redid", len(desk.review.redo()))
+
+    def _revert_correction(self, action: deciding.Reversal, verb: str) -> None:
+        finish = partial(self.desk.say, f"{verb} a correction of the names.")
+        self.desk.change_records("Correcting the names", revert_correction, action, then=finish)
 
     def _report(self, verb: str, answers: int) -> None:
         self.desk.say(f"{verb} {counted(answers, 'answer')}.")

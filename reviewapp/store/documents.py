@@ -78,6 +78,11 @@ def add_corrections(database: Database, corrections: Iterable[Correction]) -> No
     database.execute_many(sql, map(astuple, corrections))
 
 
+def drop_last_corrections(database: Database, count: int) -> None:
+    latest = "SELECT sequence FROM corrections ORDER BY sequence DESC LIMIT ?"
+    database.execute(f"DELETE FROM corrections WHERE sequence IN ({latest})", (count,))
+
+
 def delete_corrections(database: Database, document_id: str, start: int, end: int) -> None:
     """Those that overlap this stretch."""
     database.execute("DELETE FROM corrections WHERE document = ? AND start < ? AND stop > ?", (document_id, end, start))

@@ -12,6 +12,7 @@ import numpy as np
 from reviewapp.errors import ProjectError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store import documents as stored
+from reviewapp.store.correction_steps import MOST_STEPS, Span, Step, Steps, read_steps, write_steps
 from reviewapp.store.sides import Side, generation, write_side
 from reviewapp.store.team import assigned
 from reviewapp.text.mentions import Correction, Document, Mention
@@ -66,12 +67,23 @@ def _change(
 ) -> None:
     database, collection = workspace.database, collection_of(workspace)
     documents, corrections = stored.read_documents(database), [*stored.read_corrections(database), *new]
+    learned = (collection.corrections_learned, len(corrections) if tag_again else collection.corrections_learned)
     if tag_again:
         mentions = _tagged_again(workspace, documents, mentions, corrections, progress.part(0, 0.4))
-        collection = replace(collection, corrections_learned=len(corrections))
-    with replacing_mentions(workspace, mentions_side(documents, mentions, workspace.left), progress.part(0.4, 1)):
+    side = mentions_side(documents, mentions, workspace.left)
+    before, after = _spans(workspace.left), _spans(side)
+    depth = len(workspace.ledger.undoable[workspace.reviewer])
+    step = Step(list(new), sorted(before - after), sorted(after - before), learned, depth)
+    with replacing_mentions(workspace, side, progress.part(0.4, 1)):
         stored.add_corrections(database, new)
-        stored.write_collection(database, collection)
+        stored.write_collection(database, replace(collection, corrections_learned=learned[1]))
+        done = [*read_steps(database, workspace.reviewer).done, step]
+        write_steps(database, Steps(workspace.reviewer, done[-MOST_STEPS:]))
+
+
+def _spans(side: Side) -> set[Span]:
+    keyed = zip(mentions_of(side), side.keys.tolist(), strict=True)
+    return {Span(each.document, each.start, each.end, each.type, key) for each, key in keyed}
 
 
 def _tagged_again(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from reviewapp.errors import InputError
 from reviewapp.store import documents as stored
+from reviewapp.store.correction_steps import Steps, write_steps
 from reviewapp.store.sides import write_side
 from reviewapp.text.mentions import Document, Mention
 from reviewapp.workflow.documents_mentions import collection_of, mentions_of, mentions_side
@@ -59,6 +60,7 @@ def erase_stretch(workspace: Workspace, stretch: Stretch) -> None:
     stored.delete_corrections(database, document.id, stretch.start, stretch.end)
     standing = set(stored.read_corrections(database))
     stored.write_collection(database, replace(collection, corrections_learned=sum(map(standing.__contains__, learned))))
+    write_steps(database, Steps())  # undo must not bring back what was erased
     kept = [each for each in mentions_of(workspace.left) if not stretch.touches(each)]
     write_side(database, "left", mentions_side(stored.read_documents(database), kept, workspace.left))
 

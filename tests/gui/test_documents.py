@@ -112,6 +112,10 @@ def test_a_mention_is_fixed_and_deleted_in_its_passage(window):
     press(window, "D")
     settle(window)
     assert new not in workspace.left.ids.to_pylist()
+    for key, there in [("Ctrl+Z", {new}), ("Ctrl+Z", {old}), ("Ctrl+Shift+Z", {new})]:
+        press(window, key)
+        settle(window)
+        assert {old, new} & set(workspace.left.ids.to_pylist()) == there
 
 
 def test_the_documents_page_adds_names_and_sets_roles(window):

@@ -44,14 +44,14 @@ class CorrectionBar(QWidget):
         if not (touched := touched_mentions(self._passage())):
             raise InputError("Click on a highlighted name first.")
         corrections = [Correction(each.document, each.start, each.end, None) for each in touched]
-        self._correct(corrections, "No longer a name. To bring it back, select it and mark it.")
+        self._correct(corrections, "No longer a name.")
 
     def _passage(self) -> Passage:
         return max(self._passages, key=lambda each: (each.textCursor().hasSelection(), each.hasFocus()))
 
     def _correct(self, corrections: list[Correction], done: str) -> None:
         def finish() -> None:
-            self._desk.say(done)
+            self._desk.say(f"{done}  {Command.UNDO.key_text} undoes it.")
             if corrections[0].type is not None:
                 self.marked.emit(mention_id(corrections[0]))
 
