@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from reviewapp.matching.arrays import positions
 from reviewapp.matching.candidates import random_pairs
-from reviewapp.matching.clusters import Groups
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.fellegi_sunter import Estimator, FellegiSunter, cells
+from reviewapp.matching.groups import Groups
 from reviewapp.matching.opinions import Opinion
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import pair_keys, split_keys

@@ -1,26 +1,30 @@
 """Average-linkage clustering of one file's records, over the pairs that were compared."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit
 
-from reviewapp.matching.arrays import group_max, pairs_within, run_starts, scramble
+from reviewapp.matching.arrays import group_max, run_starts, scramble
 from reviewapp.matching.results import pair_keys, split_keys
 
 CERTAIN = 1000.0  # evidence of this size, for or against, is a decision and binds the clusters
 _CONFIRMED = 0.9  # the mean that a "yes" gives two clusters: any higher, and it would tear its records out of them
 _LOWEST_MERGE = 0.03
-_LOOSE_MERGE = 0.15
 _TIE = 0.02  # means this close count as equal, so that a large cluster forms in few rounds
 _FEWEST_PAIRS = 0.7  # for each record of the smaller cluster; so that one pair cannot chain two clusters
 _SUREST_MERGE = 3  # times the log odds of its mean probability
 _MISSED_PAIRS = 0.25  # log odds: even in a true cluster, some pairs have too little in common to look like matches
 _NEGLIGIBLE = -4.5  # log odds of a pair that counts as absent
-_APART = -6.0  # added to the log odds of a pair whose clusters never meet
-_REACH = 100  # most pairs that a record starts within its group
-_ALL_PAIRS = 1_500_000  # within groups, beyond two for each record
+_APART = float(logit(_LOWEST_MERGE))  # added to the log odds of a pair whose clusters never meet
+
+
+@dataclass(frozen=True)
+class Members:
+    """How each record counts in the mean between two clusters."""
+
+    mass: np.ndarray  # a sparse record says little about who its cluster is, and so weighs less
+    coverage: np.ndarray  # the share of its likely partners that it was compared with; other absent pairs count as 0
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Merges:
     kept: np.ndarray
     gone: np.ndarray
     height: np.ndarray  # log odds, no lower than those of the merges above it
+    joined: np.ndarray  # pairs of records, compared or not, that it brings together
 
     def mapping(self, records: int) -> np.ndarray:
         into = np.arange(records, dtype=np.int32)
@@ -38,89 +43,87 @@ class Merges:
 
 
 @dataclass(frozen=True)
+class Meetings:
+    """For each pair, the merge that puts its records in one cluster."""
+
+    odds: np.ndarray
+    merge: np.ndarray  # a number that the pairs of one merge share; -1 if the records never meet
+    joined: np.ndarray  # how many pairs of records that merge brings together
+
+
+@dataclass(frozen=True)
 class ClusterSupport:
     """Each pair's odds once its records' clusters have had their say. Odds are natural logs."""
 
     first: np.ndarray
     second: np.ndarray
-    coverage: np.ndarray
+    members: Members
 
     leverage = 2.0  # how far the odds of a usual merge move with those of its pairs
 
     def posterior(self, evidence: np.ndarray, matches: float, rounds: int = 0) -> np.ndarray:
-        records = len(self.coverage)
-        counted = np.flatnonzero((evidence > _NEGLIGIBLE) | (evidence <= -CERTAIN))
-        tree = average_linkage(self.first[counted], self.second[counted], evidence[counted], self.coverage)
+        return self.meetings(evidence).odds
+
+    def meetings(self, evidence: np.ndarray) -> Meetings:
+        records = len(self.members.mass)
+        tree = average_linkage(self.first, self.second, evidence, self.members)
         label = _labels(tree, records)
-        posterior = np.minimum(evidence, 0) + _APART
+        merge = np.full(len(evidence), -1, np.int32)
         waiting = np.flatnonzero(label[self.first] == label[self.second])
         first, second = self.first[waiting], self.second[waiting]
-        height = np.zeros(records)
+        height, joined = np.zeros((2, records + 1))
+        number = np.zeros(records, np.int32)
         for merges in tree:
+            # A cluster goes only once, so its number serves as that of the merge.
+            height[merges.gone], joined[merges.gone], number[merges.kept] = merges.height, merges.joined, merges.gone
             into = merges.mapping(records)
-            height[merges.kept] = merges.height
             first, second = into[first], into[second]
             met = first == second
-            posterior[waiting[met]] = height[first[met]]
+            merge[waiting[met]] = number[first[met]]
             waiting, first, second = waiting[~met], first[~met], second[~met]
-        return posterior
+        return Meetings(np.where(merge >= 0, height[merge], np.minimum(evidence, 0) + _APART), merge, joined[merge])
 
 
-@dataclass(frozen=True)
-class Groups:
-    """Loose groups of records, inside which a small group has all its pairs compared and a large one a sample."""
-
-    label: np.ndarray  # (records,)
-    coverage: np.ndarray  # (records,): the share of the others in its group that it is paired with
-    keys: np.ndarray  # of the pairs, sorted
-
-    @classmethod
-    def find(cls, first: np.ndarray, second: np.ndarray, evidence: np.ndarray, records: int) -> Self:
-        label = _labels(average_linkage(first, second, evidence, np.zeros(records), _LOOSE_MERGE), records)
-        others, reach = np.bincount(label)[label] - 1, _REACH
-        while reach > 8 and np.minimum(others / 2, reach).sum() > _ALL_PAIRS + 2 * records:
-            reach //= 2
-        mixed = np.argsort(scramble(np.arange(records))).astype(np.int32)
-        ours, theirs = (mixed[each] for each in pairs_within(label[mixed], reach))
-        held = np.bincount(np.concatenate([ours, theirs]), minlength=records)
-        keys = np.sort(pair_keys(np.minimum(ours, theirs), np.maximum(ours, theirs)))
-        return cls(label, np.where(others > 0, held / np.maximum(others, 1), 1), keys)
-
-    def stands_for(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """How many pairs each of these is a sample of."""
-        return np.where(self.label[first] == self.label[second], 1 / self.coverage[first], 1)
+def cut(first: np.ndarray, second: np.ndarray, evidence: np.ndarray, members: Members, mean: float) -> np.ndarray:
+    """Each record's cluster, when merging stops at this mean probability."""
+    return _labels(average_linkage(first, second, evidence, members, mean), len(members.mass))
 
 
 def average_linkage(
-    first: np.ndarray, second: np.ndarray, evidence: np.ndarray, coverage: np.ndarray, lowest: float = _LOWEST_MERGE
+    first: np.ndarray, second: np.ndarray, evidence: np.ndarray, members: Members, lowest: float = _LOWEST_MERGE
 ) -> list[Merges]:
     """The dendrogram, as rounds of merges down to a mean probability of `lowest`.
 
-    `coverage` is, for each record, the share of its likely partners that it was compared with. Pairs
-    that are absent beyond that count as non-matches. In each round, all clusters that are each other's
-    nearest merge at once, which for average linkage gives the same tree as merging one pair at a time.
+    In each round, all clusters that are each other's nearest merge at once, which for average linkage gives the same
+    tree as merging one pair at a time.
     """
-    records = len(coverage)
-    size, coverage = np.ones(records), coverage.copy()
+    counted = np.flatnonzero((evidence > _NEGLIGIBLE) | (evidence <= -CERTAIN))
+    first, second, evidence = first[counted], second[counted], evidence[counted]
+    records = len(members.mass)
+    size, mass, coverage = np.ones(records), members.mass.copy(), members.coverage.copy()
+    weight = mass[first] * mass[second]
     # One "no" between two clusters outweighs any number of "yes".
     decided = (evidence >= CERTAIN) - 1e9 * (evidence <= -CERTAIN)
-    sums = np.stack([expit(evidence.astype(np.float64)), np.ones(len(first)), decided])
+    sums = np.stack([weight * expit(evidence.astype(np.float64)), weight, decided])
     rounds = []
     while len(first):
-        total, count, decided = sums
-        count = np.maximum(count, size[first] * size[second] * np.minimum(coverage[first], coverage[second]))
-        count = np.maximum(
-            count, np.minimum(size[first] * size[second], _FEWEST_PAIRS * np.minimum(size[first], size[second]))
+        total, weight, decided = sums
+        expected = np.maximum(
+            np.minimum(coverage[first], coverage[second]), _FEWEST_PAIRS / np.maximum(size[first], size[second])
         )
-        mean = np.where(decided > 0, np.maximum(total / count, _CONFIRMED), total / count * (decided == 0))
+        weight = np.maximum(weight, mass[first] * mass[second] * expected)
+        mean = np.where(decided > 0, np.maximum(total / weight, _CONFIRMED), total / weight * (decided == 0))
         near = np.flatnonzero(mean >= lowest)
         ours, theirs = first[near], second[near]
         rank = np.ceil(mean[near] / _TIE) + scramble(pair_keys(ours, theirs)) / 2.0**64
         best = np.maximum(group_max(ours, rank, records), group_max(theirs, rank, records))
         merge = near[(rank == best[ours]) & (rank == best[theirs])]
         kept, gone = first[merge], second[merge]
-        rounds.append(Merges(kept, gone, _merge_odds(mean[merge], count[merge])))
+        joined = size[kept] * size[gone]
+        height = _merge_odds(mean[merge], joined * weight[merge] / (mass[kept] * mass[gone]))
+        rounds.append(Merges(kept, gone, height, joined))
         size[kept] += size[gone]
+        mass[kept] += mass[gone]
         coverage[kept] = np.minimum(coverage[kept], coverage[gone])
         into = rounds[-1].mapping(records)
         # A cluster with no neighbour near enough is finished, and so are its edges.
@@ -146,9 +149,8 @@ def _summed(
     order = np.argsort(keys)
     keys = keys[order]
     starts = run_starts(keys)
-    return *split_keys(keys[starts]), np.add.reduceat(sums.take(index[order], axis=1), starts, axis=1) if len(
-        keys
-    ) else sums
+    summed = np.add.reduceat(sums.take(index[order], axis=1), starts, axis=1) if len(keys) else sums
+    return *split_keys(keys[starts]), summed
 
 
 def _labels(rounds: list[Merges], records: int) -> np.ndarray:

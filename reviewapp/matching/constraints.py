@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewapp.matching.clusters import CERTAIN, ClusterSupport
+from reviewapp.matching.clusters import CERTAIN, ClusterSupport, Meetings
 from reviewapp.matching.rivals import ROUNDS, Rivals
 
 
@@ -18,17 +18,15 @@ class Constrained:
     ceiling: np.ndarray | float
 
     def posterior(self, evidence: np.ndarray, matches: float, rounds: int = ROUNDS) -> np.ndarray:
-        bounded = np.clip(evidence, self.floor, self.ceiling)
-        return self.context.posterior(
-            np.where(self.decided, np.float32(CERTAIN) * self.decided, bounded), matches, rounds
-        )
+        return self.context.posterior(self._bound(evidence), matches, rounds)
 
-    def model_view(self, evidence: np.ndarray, matches: float) -> np.ndarray:
-        """The posterior, except that a decided pair gets the odds that the model would give it."""
-        odds = self.posterior(evidence, matches)
-        index = np.flatnonzero(self.decided)
+    def outlook(self, evidence: np.ndarray, matches: float) -> tuple[np.ndarray, Meetings | None]:
+        """The posterior, except that a decided pair gets the odds that the model would give it; and any merges."""
         if isinstance(self.context, Rivals):
-            odds[index] += evidence[index] - CERTAIN * self.decided[index]
-        else:
-            odds[index] = evidence[index]
-        return odds
+            odds = self.posterior(evidence, matches)
+            return np.where(self.decided, odds + (evidence - CERTAIN * self.decided), odds), None
+        meetings = self.context.meetings(self._bound(evidence))
+        return np.where(self.decided, evidence, meetings.odds), meetings
+
+    def _bound(self, evidence: np.ndarray) -> np.ndarray:
+        return np.where(self.decided, np.float32(CERTAIN) * self.decided, np.clip(evidence, self.floor, self.ceiling))

@@ -58,8 +58,12 @@ def clusters(scores: Scores, lines: Thresholds, answers: Answers, records: int, 
     # Doubt or a rule keeps the model from joining two records, but not the reviewers' own chain of matches.
     by_people = components(answers.left[confirmed], answers.right[confirmed], records)
     apart &= (np.arange(len(left)) < refused.sum()) | (by_people[left] != by_people[right])
-    again = np.isin(label[first], label[left[apart]], kind="table")
-    keep = ~again
+    keep = ~np.isin(label[first], label[left[apart]], kind="table")
+    again = np.flatnonzero(~keep)
+    # The model's links of confirmed records come last, so that a disputed "yes" moves one record and not its cluster.
+    is_confirmed = np.bincount(by_people)[by_people] > 1
+    turn = (again >= confirmed.sum()) * (1 + is_confirmed[first[again]] + is_confirmed[second[again]])
+    again = again[np.argsort(turn, kind="stable")]
     keep[again] = _joinable((first[again], second[again]), (left[apart], right[apart]))
     return components(first[keep], second[keep], records)
 

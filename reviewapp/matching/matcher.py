@@ -23,6 +23,7 @@ from reviewapp.matching.second_look import missed_pairs
 from reviewapp.matching.self_training import self_train
 from reviewapp.matching.settings import Settings
 from reviewapp.matching.shortlist import Described, Shortlist
+from reviewapp.matching.stakes import Stakes
 from reviewapp.progress import SILENT, Progress
 
 _MOST_ROUNDS = 10  # of self-training
@@ -92,7 +93,8 @@ class _Run:
         flags[no_label > ceiling] |= np.uint8(Flag.SIBLINGS)
         evidence, lesson = self._taught(pairs, np.minimum(no_label, ceiling), context, taught, saved, progress)
         progress.step("Ranking the pairs", 0.7)
-        odds = np.clip(context.model_view(evidence, self._matches), -_SUREST, _SUREST)
+        odds, meetings = context.outlook(evidence, self._matches)
+        odds = np.clip(odds, -_SUREST, _SUREST)
         progress.step("Ranking the pairs", 0.85)
         tied = safeguards.ties(pairs.compared, evidence, odds, link_type, prepared.sides)
         flags[tied] |= np.uint8(Flag.TIE)
@@ -100,7 +102,8 @@ class _Run:
         odds[tied | could_be_family] = np.minimum(odds[tied | could_be_family], safeguards.MOST_POSSIBLE)
         is_open = context.decided == 0
         is_open[answered] = False
-        priority = priorities(pairs.compared, odds, evidence, is_open, prepared.sides)
+        stakes = Stakes(pairs.compared, meetings, evidence, context.decided) if meetings else None
+        priority = priorities(pairs.compared, odds, is_open, answered, stakes, prepared.sides)
         model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
         return Result(ranked_scores(prepared, pairs, odds, priority, flags), model, fields)

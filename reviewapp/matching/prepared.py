@@ -19,6 +19,7 @@ from reviewapp.progress import Progress
 
 _FEW_RECORDS = 20_000
 _MANY_FIELDS = 6
+_FULLNESS = 3
 
 
 class Prepared:
@@ -52,6 +53,12 @@ class Prepared:
         """Absent where exact keys find the partners anyway, or the table is too large for what it would add."""
         small = self.sides.records < _FEW_RECORDS and self.roles.structured < _MANY_FIELDS
         return RecordText(self.values, self.sides) if self.is_text or small else None
+
+    @cached_property
+    def mass(self) -> np.ndarray:
+        """(records,): 1 for the fullest, and far less for one that lacks telling fields."""
+        information = sum((each.codes[0] >= 0) * -np.log(each.chance) for each in self.values)
+        return np.maximum(information / max(np.max(information), 1e-9), 0.1) ** _FULLNESS
 
     def values_of(self, field: Field) -> Values:
         for source, columns in zip(self.sources, (field.left, field.right), strict=False):

@@ -8,10 +8,11 @@ import numpy as np
 from reviewapp.matching.arrays import positions, rank_within
 from reviewapp.matching.baseline import fit_baseline
 from reviewapp.matching.blocking_passes import candidate_pairs
-from reviewapp.matching.clusters import ClusterSupport, Groups
+from reviewapp.matching.clusters import ClusterSupport, Members
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.features import Columns, Features, field_features
 from reviewapp.matching.fellegi_sunter import cells
+from reviewapp.matching.groups import Groups
 from reviewapp.matching.opinions import Given, Likeness, Opinion, fixed_combination, imported, text_opinion
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import pair_keys, split_keys
@@ -76,7 +77,7 @@ class Shortlist:
         if sides.right:
             return Rivals(compared.first, compared.second, sides, self.baseline.link_type)
         coverage = self._groups.coverage if self._groups else np.zeros(sides.records)
-        return ClusterSupport(compared.first, compared.second, coverage)
+        return ClusterSupport(compared.first, compared.second, Members(self._prepared.mass, coverage))
 
     def _search(self, link_type: LinkType | None, progress: Progress) -> Compared:
         prepared = self._prepared
@@ -87,7 +88,7 @@ class Shortlist:
         self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, None, first_look.part(0.75, 1))
         if not prepared.sides.right:
             # Large clusters show their size only through the pairs inside them, so the model is fitted again.
-            self._groups = Groups.find(pairs.first, pairs.second, evidence, prepared.sides.records)
+            self._groups = Groups.find(pairs.first, pairs.second, evidence, prepared.mass, self._odds)
             implied = self._groups.keys[positions(keys, self._groups.keys) < 0]
             pairs = Compared.join([pairs, prepared.comparisons.compare(*split_keys(implied), progress.part(0.6, 0.8))])
             pairs = pairs.take(np.argsort(pair_keys(pairs.first, pairs.second), kind="stable"))
@@ -95,6 +96,10 @@ class Shortlist:
             self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, self._groups, again)
         self.candidates = len(pairs)
         return pairs.take(np.flatnonzero(self._promising(pairs, evidence)))
+
+    def _odds(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        pairs = self._prepared.comparisons.compare(first, second)
+        return self.baseline.odds(pairs, cells(self._prepared.comparisons, pairs))
 
     def _opinion(self, candidates: Compared) -> Opinion | None:
         prepared = self._prepared

@@ -4,12 +4,13 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.special import logit
 
 from reviewapp.matching import clusters
-from reviewapp.matching.clusters import CERTAIN, ClusterSupport, Groups
+from reviewapp.matching.clusters import CERTAIN, ClusterSupport, Members
 
 
-def posterior(pairs, records):
+def posterior(pairs, records, mass=None):
     first, second = np.array(list(pairs), np.int32).T
-    odds = ClusterSupport(first, second, np.ones(records)).posterior(np.array(list(pairs.values()), float), 0)
+    members = Members(np.ones(records) if mass is None else np.array(mass), np.ones(records))
+    odds = ClusterSupport(first, second, members).posterior(np.array(list(pairs.values()), float), 0)
     return dict(zip(pairs, odds, strict=True))
 
 
@@ -23,7 +24,7 @@ def test_merge_heights_are_those_of_scipys_average_linkage(seed, monkeypatch):
     monkeypatch.setattr(clusters, "_merge_odds", lambda mean, pairs: mean)
     first, second = (each.astype(np.int32) for each in np.triu_indices(25, 1))
     probability = np.random.default_rng(seed).uniform(0.05, 0.99, len(first))
-    heights = ClusterSupport(first, second, np.ones(25)).posterior(logit(probability), 0)
+    heights = ClusterSupport(first, second, Members(np.ones(25), np.ones(25))).posterior(logit(probability), 0)
     assert heights == pytest.approx(1 - cophenet(linkage(1 - probability, "average")))
 
 
@@ -41,12 +42,15 @@ def test_a_no_splits_a_cluster_and_a_yes_joins_two():
     assert min(posterior(clique(range(3)) | clique(range(3, 6)) | {(2, 3): CERTAIN}, 6).values()) > 3
 
 
-def test_a_small_group_has_all_its_pairs_and_a_huge_one_a_sample():
-    random = np.random.default_rng(0)
-    huge = np.unique(np.sort(random.integers(3, 2003, (20_000, 2))), axis=0)
-    first, second = np.vstack([[(0, 1), (1, 2)], huge[huge[:, 0] < huge[:, 1]]]).astype(np.int32).T
-    groups = Groups.find(first, second, np.full(len(first), 9.0), 2003)
-    assert groups.keys[:3].tolist() == [1, 2, 1 << 32 | 2]
-    assert len(set(groups.label[3:])) == 1
-    assert len(groups.keys) < 100 * 2000
-    assert groups.stands_for(groups.keys >> 32, groups.keys & 0xFFFFFFFF).sum() == pytest.approx(2000**2 / 2, rel=0.05)
+def test_sparse_members_do_not_keep_a_record_out_of_its_cluster():
+    pairs = clique(range(4)) | {(0, 4): 4}
+    assert posterior(pairs, 5)[0, 4] < 0 < posterior(pairs, 5, mass=[1, 0.1, 0.1, 0.1, 1])[0, 4]
+
+
+def test_a_merge_counts_the_pairs_that_were_never_compared():
+    pairs = clique(range(3)) | clique(range(3, 7)) | {(0, 3): CERTAIN, (0, 7): -4}
+    first, second = np.array(list(pairs), np.int32).T
+    support = ClusterSupport(first, second, Members(np.ones(8), np.ones(8)))
+    meetings = support.meetings(np.array(list(pairs.values()), float))
+    assert meetings.joined[-2] == 12
+    assert meetings.merge[-1] == -1

@@ -1,3 +1,5 @@
+from itertools import chain, combinations
+
 import numpy as np
 import pytest
 
@@ -68,3 +70,11 @@ def test_learning_has_levelled_off_after_several_quiet_retrains():
     assert has_levelled_off([0.1, 0, 0.001, 0])
     assert not has_levelled_off([0, 0])
     assert not has_levelled_off([0, 0.05, 0])
+
+
+def test_a_disputed_yes_between_two_clusters_moves_one_record():
+    ours, theirs = set(combinations(range(4), 2)), set(combinations(range(4, 8), 2))
+    weights = dict.fromkeys(sorted(ours | theirs), 9)
+    assert linked(weights, {(0, 4): YES, (3, 7): NO}, LinkType.CLUSTERS) == set(
+        chain(combinations(range(5), 2), combinations(range(5, 8), 2))
+    )
