@@ -16,6 +16,7 @@ from reviewapp.workflow.queue import Order, upcoming
 from reviewapp.workflow.showing import PairRow
 from reviewapp.workflow.workspace import Workspace
 from tests.gui.driving import (
+    SMALL_SCREEN,
     choose,
     click,
     dialog_of,
@@ -236,6 +237,19 @@ def test_the_evidence_is_in_words_until_scores_are_hidden(reviewing):
     press(window, "Ctrl+Shift+H")
     assert "agrees" not in sheet_text(window)
     assert "%" not in words_on(window) + sheet_text(window) + window.project.page.list.items.item(0).badge
+
+
+def test_on_a_small_screen_the_lists_give_way_to_the_pair(reviewing):
+    window = reviewing(THREE)
+    page = window.project.page
+    window.resize(900, 480)
+    spin()
+    assert page.list.isHidden()
+    assert page.width() <= page.parentWidget().width()
+    assert page.card.height() > 2 * page.related.height()
+    window.resize(*SMALL_SCREEN)
+    spin()
+    assert page.list.isVisible()
 
 
 def test_values_stay_plain_text_in_any_script(reviewing):

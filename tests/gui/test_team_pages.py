@@ -67,8 +67,8 @@ def test_an_audit_is_answered_blind_and_gives_intervals(window, sample):
     click(dialog_of(window), "Draw")
     settle(window)
     first = page.question.pair
-    press(window, "U", "Ctrl+Z")
-    assert page.question.pair == first
+    press(window, "T", "Return", "U", "Ctrl+Z")
+    assert page.question.pair == first and window.project.desk.review.can_redo
     assert "agrees" not in page.question.view.accessibleDescription()
 
     for _ in range(50):

@@ -14,6 +14,7 @@ from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.widgets.controls import ElidedLabel, label, line_edit, on_typing_pause
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, splitter
+from reviewapp.gui.widgets.list_beside import ListBeside
 from reviewapp.gui.widgets.long_list import Item, LongList
 from reviewapp.gui.widgets.panels import Card, EmptyState
 from reviewapp.gui.widgets.table import Table
@@ -51,7 +52,7 @@ class ClustersPage(Page):
         self._states.addWidget(self._build_work_area())
         self._states.addWidget(self.empty)
         listing = Card("", label("Weakest first", "heading"), (self.groups, 1), self.count, margin=8)
-        self.setLayout(column(splitter((listing, 23), (self._states, 77)), margin=10))
+        self._panels = ListBeside(self, listing, self._states, desk.say)
         self.setFocusProxy(self.members)
         QShortcut("Esc", self).activated.connect(self.members.setFocus)
 
@@ -84,6 +85,7 @@ class ClustersPage(Page):
             Command.SKIP: lambda: self.groups.step(+1),
             Command.NEXT: lambda: self.groups.step(+1),
             Command.PREVIOUS: lambda: self.groups.step(-1),
+            Command.LIST: self._panels.switch_list,
             Command.RIVALS: self._focus_others,
             Command.SEARCH: self.search.setFocus,
             Command.FIND_PARTNER: self.search.setFocus,

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QListWidget
+from PySide6.QtWidgets import QListWidget, QSizePolicy
 
 from reviewapp.errors import ReviewAppError
 from reviewapp.gui.desk import Desk
@@ -53,6 +53,8 @@ class ExportPage(Page):
         self._kinds = [kind for kind in DESCRIPTIONS if kind not in DOCUMENT_KINDS or has_documents(workspace)]
         self.kinds.addItems([DESCRIPTIONS[kind][0] for kind in self._kinds])
         self.kinds.setCurrentRow(0)
+        self.kinds.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
+        self.kinds.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Ignored)
         self.meaning = paragraph()
         self._build_options()
         self.preview = Table("Preview", empty="Preparing the preview…")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QWidget
 
 from reviewapp.gui.commands import Command, Handlers
@@ -30,6 +31,9 @@ class BlindQuestion(QWidget):
         self.setLayout(column((Card("", self.caption, (self.view, 1), margin=8), 1), self.answers))
         self.setFocusProxy(self.view)
         self.view.reveal_wanted.connect(self._reveal)
+        self.answers.note.returnPressed.connect(self.view.setFocus)
+        self.answers.reason.on_choice(self.view.setFocus)
+        QShortcut("Esc", self).activated.connect(self.view.setFocus)
 
     @property
     def pair(self) -> Pair:

@@ -61,10 +61,9 @@ class ThresholdsPage(Page):
             self.false,
             label("of the links may be false."),
             STRETCH,
-            self.automatic,
         )
         self.lay_out(
-            page_heading("Thresholds", PURPOSE, button("Use the usual lines", self._reset)),
+            page_heading("Thresholds", PURPOSE, self.automatic, button("Use the usual lines", self._reset)),
             (Card("", (self.histogram, 1), self.source, typed), 3),
             row((self.nonlinks, 1), (self.possible, 1), (self.links, 1), gap=10),
             (row(*((Card(table.accessibleName(), table, margin=8), 1) for table in self.examples), gap=10), 2),

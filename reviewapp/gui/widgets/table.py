@@ -134,7 +134,7 @@ class Table(QTableWidget):
         for column, texts in enumerate(zip(self._headers, *self.rows, strict=True)):
             longest = sorted(texts, key=len)[-3:]
             width = max(metrics.horizontalAdvance(text[:WIDEST_COLUMN]) for text in longest)
-            self.setColumnWidth(column, width + CELL_PADDING)
+            self.setColumnWidth(column, width + CELL_PADDING if self.rows else 0)
 
 
 def show_as_rows(view: QTableView) -> None:

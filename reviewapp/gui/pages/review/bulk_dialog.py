@@ -1,19 +1,24 @@
 """One answer for every listed pair, with a preview of what it would do."""
 
+from typing import cast
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from reviewapp.gui.desk import MOST_DECIDED_IN_THE_WINDOW, Desk
+from reviewapp.gui.pages.review.filter_dialog import count_filters
 from reviewapp.gui.widgets.controls import Choice, line_edit, paragraph
 from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.layouts import form
 from reviewapp.gui.widgets.pair_table import PairTable
 from reviewapp.gui.widgets.panels import Banner
+from reviewapp.matching.zones import Zone
 from reviewapp.workflow import bulk, ranked_list, showing
 from reviewapp.workflow.ranked_list import Query
 from reviewapp.workflow.wording import counted
 
 EXAMPLES = 20
+ZONES = {Zone.LINK: "the links", Zone.POSSIBLE: "the possible links", Zone.NONLINK: "the non-links", None: "all pairs"}
 ANSWERS = {"Choose…": None, "Match": "match", "Non-match": "nonmatch", "Unsure": "unsure"}
 
 
@@ -28,6 +33,7 @@ class BulkDialog(Dialog):
         super().__init__(
             parent,
             "Decide all listed pairs",
+            paragraph(f"Listed now: {_listed(query)}."),
             form({"Answer": self.answer, "Note": self.note}),
             self.summary,
             (self.examples, 1),
@@ -74,3 +80,9 @@ class BulkDialog(Dialog):
             finish(bulk.apply(desk.workspace, plan, note))
         else:
             desk.run("Saving the answers", bulk.apply, plan, note, done=finish, blocking=True)
+
+
+def _listed(query: Query) -> str:
+    """The list itself may be hidden."""
+    limits = [f"hold “{query.text}”"] * bool(query.text) + ["pass the filter"] * bool(count_filters(query))
+    return ZONES[cast(Zone | None, query.zone)] + f" that {' and '.join(limits)}" * bool(limits)

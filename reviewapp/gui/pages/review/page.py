@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QShortcut, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from reviewapp.gui import preferences
@@ -19,6 +19,7 @@ from reviewapp.gui.pages.review.pair_list import PairList
 from reviewapp.gui.pages.review.progress_strip import ProgressStrip
 from reviewapp.gui.widgets.answer_bar import AnswerBar
 from reviewapp.gui.widgets.layouts import column, holder, splitter
+from reviewapp.gui.widgets.list_beside import ListBeside
 from reviewapp.gui.wording import VERDICTS
 from reviewapp.store.decisions import Answer
 from reviewapp.workflow.conflicts import Conflict
@@ -27,7 +28,8 @@ from reviewapp.workflow.queue import Order
 from reviewapp.workflow.workspace import Pair
 
 FEW_FIELDS = 6
-WIDEST_ANSWERS_WITH_LIST = 0.6  # as a share of the window's width
+ROOMY_LINES = 32  # of text, in the height of the page
+RELATED_LINES = 5  # the least that shows a candidate
 
 
 class ReviewPage(Page):
@@ -36,7 +38,7 @@ class ReviewPage(Page):
         self.review = desk.review
         self.detail: PairDetail | None = None
         self.hide_scores = preferences.HIDE_SCORES.get()
-        self._cramped = False
+        self._low = False
         self.list = PairList(desk)
         self.progress = ProgressStrip(self.review, self._set_order)
         self.notice = Notice(desk, self._set_order)
@@ -44,14 +46,14 @@ class ReviewPage(Page):
         self.answers = AnswerBar(self._answer, self._skip)
         self.related = self._make_related()
         self.finished = Finished(desk, self._set_order)
-        share = 26 if len(desk.workspace.model.fields) > FEW_FIELDS else 34
+        self._share = 26 if len(desk.workspace.model.fields) > FEW_FIELDS else 34
         question = holder(column((self.card, 1), self.answers))
-        self._work = splitter((question, 100 - share), (self.related, share), vertical=True)
+        self._work = splitter((question, 100 - self._share), (self.related, self._share), vertical=True)
         self._states = QStackedWidget()
         self._states.addWidget(self._work)
         self._states.addWidget(self.finished)
         main = holder(column(self.progress, self.notice, (self._states, 1)))
-        self.setLayout(column(splitter((self.list, 23), (main, 77)), margin=10))
+        self._panels = ListBeside(self, self.list, main, desk.say)
         self.setFocusProxy(self.card.view)
 
         self.list.went.connect(desk.changed)
@@ -77,7 +79,7 @@ class ReviewPage(Page):
             Command.FILTER: self.list.ask_filters,
             Command.NEXT_ZONE: self.list.next_zone,
             Command.BULK: self.list.ask_bulk,
-            Command.LIST: lambda: self.list.setHidden(not self.list.isHidden()),
+            Command.LIST: self._panels.switch_list,
             Command.SCORES: self._switch_scores,
         }
         on_a_pair: dict[Command, Callable[[], object]] = {
@@ -94,11 +96,13 @@ class ReviewPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         if self.notice.look_for_conflicts():
             self.notice.refresh(self.review.progress())
-        self._fit_list()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and self.isVisible():
-            self._fit_list()
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
 
     def _show_current(self) -> None:
         pair, before = self.review.current, self.detail
@@ -116,13 +120,13 @@ class ReviewPage(Page):
         self.notice.refresh(progress)
         self.list.refresh(pair, self.hide_scores)
 
-    def _fit_list(self) -> None:
-        """With large text on a small screen, the list gives way to the pair."""
-        cramped = self.answers.minimumSizeHint().width() > WIDEST_ANSWERS_WITH_LIST * self.window().width()
-        if cramped != self._cramped:
-            self._cramped = cramped
-            self.list.setHidden(cramped)
-            self.desk.say(f"{Command.LIST.key_text} shows or hides the list of pairs.")
+    def _fit(self) -> None:
+        """With large text or a small screen, the related records give way to the pair."""
+        room, line = (self.parentWidget() or self).size(), self.fontMetrics().height()
+        self.related.setMinimumHeight(RELATED_LINES * line)
+        if (low := room.height() < ROOMY_LINES * line) != self._low:
+            self._low, share = low, 1 if low else self._share
+            self._work.setSizes([100 * (100 - share), 100 * share])
 
     def _make_related(self) -> related.RelatedPanel:
         return related.RelatedPanel(self.desk)
