@@ -41,7 +41,9 @@ def findings(project: ProjectPath) -> None:
     from reviewapp.workflow.data_overview import data_overview
 
     with Workspace.open(project) as workspace:
-        for which, found in data_overview(workspace).findings.items():
+        with progress_bar() as progress:
+            overview = data_overview(workspace, progress)
+        for which, found in overview.findings.items():
             say("\n  ".join([workspace.side(which).name, *(found or ["Nothing of note."])]))
 
 

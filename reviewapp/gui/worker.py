@@ -7,9 +7,11 @@ window, and keeps the project open, so that a retrain finds the records already 
 import inspect
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from ctypes import c_longlong
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -52,6 +54,11 @@ def serve(connection: Connection, cancelled: c_longlong) -> None:
     # Arrow imports pandas at its first conversion. Inside a read of the project, that would hold up an answer.
     pa.array([0]).to_numpy()
     _yield_to_the_window()
+    with suppress(ConnectionError):  # the window was killed during a job
+        _answer_requests(connection, cancelled)
+
+
+def _answer_requests(connection: Connection, cancelled: c_longlong) -> None:
     workspace: Workspace | None = None
     while (request := _receive(connection)) is not None:
         try:
@@ -85,12 +92,14 @@ def _call(request: Request, workspace: Workspace | None, progress: Progress) -> 
 
 def _reporter(connection: Connection) -> Callable[[str, float], None]:
     last_stage, last_time = "", 0.0
+    turn = threading.Lock()  # a job's threads all report
 
     def report(stage: str, fraction: float) -> None:
         nonlocal last_stage, last_time
-        if stage != last_stage or time.monotonic() - last_time > REPORT_INTERVAL:
-            last_stage, last_time = stage, time.monotonic()
-            connection.send((Reply.PROGRESS, (stage, fraction)))
+        with turn:
+            if stage != last_stage or time.monotonic() - last_time > REPORT_INTERVAL:
+                last_stage, last_time = stage, time.monotonic()
+                connection.send((Reply.PROGRESS, (stage, fraction)))
 
     return report
 

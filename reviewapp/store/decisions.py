@@ -41,7 +41,7 @@ class Decision(NamedTuple):
 _WRITTEN = Decision._fields[:-1]
 _COLUMNS = ", ".join(_WRITTEN)
 _REPEATED = {"verdict", "reviewer", "purpose", "note", "reason", "time", "batch", "action", "actor"}
-READ_TOGETHER = 3000
+READ_TOGETHER = 2000
 
 
 def append_decisions(database: Database, decisions: Iterable[Decision]) -> None:

@@ -25,11 +25,15 @@ def write_frame(database: Database, name: str, table: pa.Table, progress: Progre
 
 
 def read_frame(database: Database, name: str) -> pa.Table | None:
-    rows = database.execute("SELECT checksum, data FROM frames WHERE name = ? ORDER BY position", (name,))
-    if any(zlib.crc32(data) != checksum for checksum, data in rows):
-        raise damaged(database.path)
+    with database.snapshot():
+        return read_frame_in_turns(database, name)
+
+
+def read_frame_in_turns(database: Database, name: str) -> pa.Table | None:
+    """An answer can be saved between two pieces; but if the frame is being deleted, only a part may be read."""
     try:
-        return pa.concat_tables(_decode(data) for _, data in rows) if rows else None
+        pieces = [_read_piece(database, name, position) for position in _positions(database, name)]
+        return pa.concat_tables(pieces) if pieces else None
     except (pa.ArrowException, OSError) as error:
         raise damaged(database.path) from error
 
@@ -42,9 +46,20 @@ def require_frame(database: Database, name: str) -> pa.Table:
 
 
 def delete_frame(database: Database, name: str) -> None:
-    for (position,) in database.execute("SELECT position FROM frames WHERE name = ?", (name,)):
+    for position in _positions(database, name):
         with database.giving_way():
             database.execute("DELETE FROM frames WHERE name = ? AND position = ?", (name, position))
+
+
+def _positions(database: Database, name: str) -> list[int]:
+    return [each for (each,) in database.execute("SELECT position FROM frames WHERE name = ? ORDER BY 1", (name,))]
+
+
+def _read_piece(database: Database, name: str, position: int) -> pa.Table:
+    rows = database.execute("SELECT checksum, data FROM frames WHERE name = ? AND position = ?", (name, position))
+    if not rows or zlib.crc32(rows[0][1]) != rows[0][0]:
+        raise damaged(database.path)
+    return _decode(rows[0][1])
 
 
 def _encode(table: pa.Table) -> memoryview:

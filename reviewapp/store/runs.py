@@ -15,7 +15,7 @@ from reviewapp.matching.results import Scores
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database
 from reviewapp.store.file_format import damaged
-from reviewapp.store.frames import delete_frame, require_frame, write_frame
+from reviewapp.store.frames import delete_frame, read_frame_in_turns, require_frame, write_frame
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,9 @@ def latest_run_number(database: Database) -> int | None:
 
 
 def read_scores(database: Database, run: Run) -> Scores:
-    """The latest run's scores, with records named by key."""
-    table = require_frame(database, f"runs/{run.number}/scores")
-    if table.column_names != [each.name for each in fields(Scores)]:
+    """The latest run's scores, with records named by key. Outside a snapshot, they hold only if it is still that."""
+    table = read_frame_in_turns(database, f"runs/{run.number}/scores")
+    if table is None or table.column_names != [each.name for each in fields(Scores)]:
         raise damaged(database.path)
     return Scores(*(_to_array(table[each.name].combine_chunks()) for each in fields(Scores)))
 

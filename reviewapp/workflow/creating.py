@@ -14,7 +14,7 @@ from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database, check_free
 from reviewapp.store.sides import Side, SideName, write_side
-from reviewapp.tables.reading import DETECT, ReadOptions, Table, from_frame, read_tables
+from reviewapp.tables.reading import DETECT, ReadOptions, from_frame, read_tables
 from reviewapp.workflow.identifying import RepeatedIds, make_side
 from reviewapp.workflow.memory import READING_PER_FILE_BYTE, require_memory
 from reviewapp.workflow.workspace import Workspace
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = "FilePath | Sequence[FilePath] | pd.DataFrame"
+
+_BYTES_READ_A_SECOND = 100e6
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,13 @@ def create_from_sides(
 def read_source(source: Source, which: SideName, progress: Progress = SILENT) -> Side:
     paths = _paths(source.data, which)
     name = " + ".join(path.name for path in paths) if paths else f"the {which} table"
-    progress.step(f"Reading {name}", 0)
-    table = _read(source, paths, name)
-    progress.step(f"Reading {name}", 0.8)
+    size = sum(path.stat().st_size for path in paths or () if os.path.isfile(path))  # noqa: PTH113
+    require_memory(READING_PER_FILE_BYTE * size, f"Reading {name}")
+    return progress.wait_for(f"Reading {name}", lambda: _read(source, paths, name), size / _BYTES_READ_A_SECOND)
+
+
+def _read(source: Source, paths: list[Path] | None, name: str) -> Side:
+    table = from_frame(source.data) if paths is None else read_tables(paths, source.options)
     origin = {
         "paths": [str(path.resolve()) for path in paths or ()],
         "options": asdict(source.options),
@@ -102,11 +108,3 @@ def _paths(data: Data, which: SideName) -> list[Path] | None:
     if not all(isinstance(each, str | os.PathLike) for each in listed):
         raise InputError(f"The {which} records must be a file's path, a list of paths, or a pandas DataFrame.")
     return [Path(each) for each in listed]
-
-
-def _read(source: Source, paths: list[Path] | None, name: str) -> Table:
-    if paths is None:
-        return from_frame(source.data)
-    size = sum(path.stat().st_size for path in paths if os.path.isfile(path))  # noqa: PTH113
-    require_memory(READING_PER_FILE_BYTE * size, f"Reading {name}")
-    return read_tables(paths, source.options)

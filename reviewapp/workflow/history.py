@@ -22,7 +22,8 @@ def decisions(workspace: Workspace, text: str = "", live_only: bool = False) -> 
     """Newest first. `text` is looked for in the ids, reviewer, verdict, reason and note. Audits stay blind."""
     found = [each for each in reversed(workspace.ledger.decisions) if each.purpose != "audit"]
     if live_only:
-        found = [each for each in found if _is_live(workspace, each)]
+        live = {each.sequence for each in workspace.ledger.all_live()}
+        found = [each for each in found if each.sequence in live]
     for word in text.casefold().split():
         found = [each for each in found if word in _searched(each)]
     return found

@@ -24,6 +24,7 @@ VERDICTS: dict[str, Verdict] = {
     "disputed": Verdict.HELD,
 }
 
+_PRECEDENCE = attrgetter("revision", "time", "uid")
 # Big-endian, so that rows compare as their bytes do.
 _ROW = np.dtype([("time", "S32"), ("pair", ">i8"), ("verdict", np.int8)])
 
@@ -121,10 +122,11 @@ def _seat(reviewer: str, purpose: Purpose) -> tuple[str, str]:
 
 def _seated(held: tuple[Decision, ...], decision: Decision) -> tuple[Decision, ...]:
     """A pair's latest decisions, one a seat, once `decision` is counted."""
-    seats = {_seat(each.reviewer, each.purpose): each for each in held}
     seat = _seat(decision.reviewer, decision.purpose)
-    seats[seat] = max(seats.get(seat, decision), decision, key=attrgetter("revision", "time", "uid"))
-    return tuple(seats.values())
+    for place, each in enumerate(held):
+        if _seat(each.reviewer, each.purpose) == seat:
+            return (*held[:place], max(each, decision, key=_PRECEDENCE), *held[place + 1 :])
+    return (*held, decision)
 
 
 def _packed(pairs: Collection[KeyPair]) -> np.ndarray:

@@ -24,6 +24,7 @@ from reviewapp.workflow.refresh_records import Succession, find_succession
 from reviewapp.workflow.workspace import Workspace
 
 _EXAMPLES = 3
+_BYTES_COMPARED_A_SECOND = 100e6
 
 
 @dataclass(frozen=True)
@@ -89,20 +90,24 @@ def plan_refresh(workspace: Workspace, request: RefreshRequest, progress: Progre
     which, old = side_to_change(workspace, request.side)
     if which == "left" and has_documents(workspace):
         raise ProjectError("Documents cannot be refreshed. Add new ones, and erase those that are out of date.")
-    read = read_source(Source(request.data, options=request.options or saved_options(old)), which, progress)
-    progress.step("Comparing the records", 0.8)
+    read = read_source(
+        Source(request.data, options=request.options or saved_options(old)), which, progress.part(0, 0.5)
+    )
     table, columns = _lined_up(old, read, request.id_column)
     compared = [name for name in old.columns if name not in (*columns.missing, SOURCE_COLUMN)]
     if not compared:
         raise InputError(f"{read.name} has none of the columns of {old.name}: {', '.join(old.columns)}.")
     if request.merge_repeated_ids:
         old = replace(old, origin=old.origin | {"repeated_ids": "merge"})
-    new = _like(old, table, read.name)
-    repeated = 0
-    if request.add:
-        new, succession, repeated = _added(old, new, compared, request.trust_ids)
-    else:
-        succession = find_succession(old, new, compared, request.trust_ids)
+
+    def follow() -> tuple[Side, Succession, int]:
+        new = _like(old, table, read.name)
+        if request.add:
+            return _added(old, new, compared, request.trust_ids)
+        return new, find_succession(old, new, compared, request.trust_ids), 0
+
+    seconds = table.nbytes / _BYTES_COMPARED_A_SECOND
+    new, succession, repeated = progress.part(0.5, 1).wait_for("Comparing the records", follow, seconds)
 
     is_new = succession.earlier < 0
     keys = np.where(is_new, old.next_key + np.cumsum(is_new) - 1, old.keys[succession.earlier]).astype(np.int32)

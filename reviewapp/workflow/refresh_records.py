@@ -1,6 +1,7 @@
 """Recognising the records of a source in its newer version. A row number never counts for anything."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,9 +9,10 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
-from reviewapp.matching.arrays import chunks, positions, rank_within, scramble
+from reviewapp.matching.arrays import chunks, coded, in_parallel, positions, rank_within, scramble
 from reviewapp.matching.results import pair_keys
 from reviewapp.store.sides import Side
+from reviewapp.tables.lazy import nullable
 
 # Someone who marries and moves keeps about a third of what tells records apart; a stranger shares next to none.
 _LEAST_KEPT_SHARE = 0.25
@@ -31,10 +33,12 @@ def find_succession(old: Side, new: Side, columns: list[str], trust_ids: bool = 
     """By id and content; then by content, where ids are absent or were dealt out anew; then by id and likeness."""
     has_ids = bool(old.id_column and new.id_column)
     same_id = old.numbers_of_ids(new.ids) if has_ids else np.full(len(new), -1)
-    old_exact, new_exact = _contents(old, new, columns, tidy=False)
+    intact = _intact(old, new, same_id, columns)
+    contents = partial(_contents, old, new, columns, intact)
+    old_exact, new_exact = contents(tidy=False)
     earlier = np.where((same_id >= 0) & (trust_ids | (old_exact[same_id] == new_exact)), same_id, -1)
     if (earlier < 0).any() and not (has_ids and trust_ids):
-        for old_content, new_content in ((old_exact, new_exact), _contents(old, new, columns, tidy=True)):
+        for old_content, new_content in ((old_exact, new_exact), contents(tidy=True)):
             found = _pair_equals(old_content, new_content, earlier)
             if has_ids:
                 found[_namesakes(old, new, found, same_id)] = -1
@@ -59,14 +63,37 @@ def _namesakes(old: Side, new: Side, found: np.ndarray, same_id: np.ndarray) -> 
     return suspects[np.asarray(pc.not_equal(before, after))]
 
 
-def _contents(old: Side, new: Side, columns: list[str], tidy: bool) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each record of either side, shared by equal records; with `tidy`, whatever their case or padding."""
-    both = pa.concat_tables([old.table.select(columns), new.table.select(columns)])
+def _intact(old: Side, new: Side, same_id: np.ndarray, columns: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The old and new numbers of records of one row that kept their id and values: in most refreshes, nearly all."""
+    kept = np.flatnonzero((same_id >= 0) & (old.owner is None and new.owner is None))
+    rows = nullable(same_id)
+
+    def is_same(name: str) -> np.ndarray:
+        return np.asarray(pc.equal(old.table[name].take(rows), new.table[name]).fill_null(False))[kept]
+
+    if len(kept):
+        kept = kept[np.all(in_parallel(is_same, columns), axis=0)]
+    return same_id[kept], kept
+
+
+def _contents(
+    old: Side, new: Side, columns: list[str], intact: tuple[np.ndarray, np.ndarray], tidy: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each record of either side, shared by equal records; with `tidy`, whatever their case or padding.
+
+    The `intact` are paired already. They are not looked at, and all get -1.
+    """
+    wanted = np.ones(old.table.num_rows + new.table.num_rows, bool)
+    wanted[intact[0]] = wanted[old.table.num_rows + intact[1]] = False
+    both = pa.concat_tables([old.table.select(columns), new.table.select(columns)]).filter(wanted)
     values = [(_tidy(column) if tidy else column).cast(pa.large_string()) for column in both.columns]
     joined = pc.binary_join_element_wise(*values, pa.scalar("\x1f", pa.large_string()))
-    rows = np.concatenate([np.asarray(chunk.indices) for chunk in joined.dictionary_encode().chunks])
+    rows = np.full(len(wanted), -1, np.int32)
+    rows[wanted] = joined.combine_chunks().dictionary_encode().indices
+    if old.owner is None and new.owner is None:
+        return rows[: len(old)], rows[len(old) :]
     per_record = [_sum_by_record(old, rows[: old.table.num_rows]), _sum_by_record(new, rows[old.table.num_rows :])]
-    numbers = np.asarray(pa.array(np.concatenate(per_record)).dictionary_encode().indices)
+    numbers = coded(np.concatenate(per_record))[1]
     return numbers[: len(old)], numbers[len(old) :]
 
 

@@ -87,7 +87,9 @@ def _at_same_address(side: Side, number: int, fields: list[tuple[str, ...]]) -> 
     columns = [name for names in fields for name in names if name in side.columns and side.table[name][row].as_py()]
     if not columns:
         return []
-    rows = np.flatnonzero(np.logical_and.reduce([folded(side, name).same_as(row) for name in columns]))
+    rows = folded(side, columns[0]).same_as(row)
+    for name in columns[1:]:
+        rows = folded(side, name).same_as(row, among=rows)
     records = np.setdiff1d(rows if side.owner is None else side.owner[rows], [number])
     return records.tolist() if len(records) <= _LARGEST_HOUSEHOLD else []
 

@@ -43,12 +43,11 @@ def compose(workspace: Workspace, subgroups: Sequence[str] | None = None, progre
     progress.step("Counting links", 0)
     links = linking.links(workspace)
     audit = audit_running.result(workspace) if audit_running.has_sample(workspace) else None
-    progress.step("Comparing subgroups", 0.2)
+    progress.step("Comparing subgroups", 0.1)
     by_subgroup = subgroup_sections(workspace, links, subgroups)
-    progress.step("Describing the sources", 0.6)
     sections = [
         _summary(workspace, links, audit),
-        sources_section(workspace),
+        sources_section(workspace, progress.part(0.3, 1)),
         method_section(workspace),
         weights_section(workspace),
         counts_section(workspace, links),

@@ -6,13 +6,13 @@ from importlib.metadata import version
 
 import pyarrow.compute as pc
 
-from reviewapp.matching.arrays import in_parallel
-from reviewapp.matching.pairing import column_uses
+from reviewapp.progress import SILENT, Progress
 from reviewapp.store import file_format
 from reviewapp.store.exchange import given_source
-from reviewapp.store.sides import SideName
+from reviewapp.store.sides import Side
 from reviewapp.store.team import read_reveals
-from reviewapp.tables.findings import Topic, findings
+from reviewapp.tables.findings import Finding, Topic
+from reviewapp.workflow.data_overview import for_each_source
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph, Section, decimal, percent
 from reviewapp.workflow.team_masking import masked_columns
 from reviewapp.workflow.workspace import Workspace
@@ -20,10 +20,9 @@ from reviewapp.workflow.workspace import Workspace
 _LIBRARIES = ("reviewapp", "numpy", "scipy", "scikit-learn", "rapidfuzz", "pyarrow")
 
 
-def sources_section(workspace: Workspace) -> Section:
-    sides: list[SideName] = ["left"] if workspace.one_file else ["left", "right"]
-    described = in_parallel(lambda which: _source(workspace, which), sides)
-    return Section("Sources and their quality", [block for blocks in described for block in blocks])
+def sources_section(workspace: Workspace, progress: Progress = SILENT) -> Section:
+    described = for_each_source(workspace, workspace.fields, _source, "Describing the sources", progress)
+    return Section("Sources and their quality", [block for blocks in described.values() for block in blocks])
 
 
 def method_section(workspace: Workspace) -> Section:
@@ -75,14 +74,13 @@ def versions_section(workspace: Workspace) -> Section:
     return Section("Versions", [Grid("When this report was written", ("Part", "Version"), rows, 2)])
 
 
-def _source(workspace: Workspace, which: SideName) -> list[Block]:
-    side, rows = workspace.side(which), []
+def _source(side: Side, found: tuple[Finding, ...]) -> list[Block]:
+    rows = []
     for name in side.columns:
         values = side.table[name]
         filled = values.filter(pc.not_equal(pc.utf8_trim_whitespace(values), ""))
         rows.append((name, percent(len(filled) / max(len(values), 1)), f"{pc.count_distinct(filled).as_py():,}"))
     ids = f"ids in “{side.id_column}”" if side.id_column else "numbered by row"
-    found = findings(side.records.table, column_uses(workspace.fields, which))
     return [
         Grid(f"{side.name}: {len(side):,} records, {ids}", ("Column", "Filled", "Distinct values"), rows),
         *(Paragraph(each.text) for each in found if each.topic is not Topic.BLANKS),

@@ -28,10 +28,14 @@ class FoldedColumn:
             return mask(pc.match_substring(self.values.take(codes), word))
         return mask(pc.match_substring(self.values, word))[codes]
 
-    def same_as(self, row: int) -> np.ndarray:
-        """A mask of the rows with this row's value; of none, if it is blank."""
+    def same_as(self, row: int, among: np.ndarray | None = None) -> np.ndarray:
+        """The rows, of all or of those `among`, that have this row's value; none, if it is blank."""
         value = self.values[int(self.codes[row])]
-        return (mask(pc.equal(self.values, value)) & bool(value.as_py()))[self.codes]
+        if not value.as_py():
+            return np.empty(0, np.intp)
+        if among is None:
+            return np.flatnonzero(np.isin(self.codes, np.flatnonzero(mask(pc.equal(self.values, value))), kind="sort"))
+        return among[mask(pc.equal(self.values.take(self.codes[among]), value))]
 
     @cached_property
     def ranks(self) -> np.ndarray:

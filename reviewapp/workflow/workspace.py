@@ -206,14 +206,16 @@ class Workspace:
         return left, right, (left >= 0) & (right >= 0)
 
     def read_scoring(self) -> Scoring | None:
-        """The slow part of `sync`. It changes nothing, so another thread may do it and pass the result on."""
+        """The slow part of `sync`. It changes nothing, so another thread may do it and pass the result on.
+
+        It takes no snapshot, which would hold up an answer. If a newer run cuts it short, `sync` drops the result.
+        """
         numbered_for = self.generation
         try:
-            with self.database.snapshot():
-                if not (runs := read_runs(self.database, latest=1)):
-                    return None
-                run = runs[0]
-                scores = read_scores(self.database, run)
+            if not (runs := read_runs(self.database, latest=1)):
+                return None
+            run = runs[0]
+            scores = read_scores(self.database, run)
             model, fields = settings_json.model_from_json(run.model), settings_json.fields_from_json(run.pairing)
         except (DamageError, SettingsError):
             return None  # they follow from the records and the decisions, so the next match makes them again

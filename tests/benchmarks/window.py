@@ -23,7 +23,7 @@ import psutil
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from reviewapp.cli.startup import keep_pandas_from_arrow
+from reviewapp.cli.startup import collect_garbage_seldom, keep_pandas_from_arrow
 from reviewapp.gui.pages.review.filter_dialog import AGREEMENTS, ANSWERS
 from reviewapp.gui.pages.review.pair_list import SORTS
 from reviewapp.gui.widgets.pair_view import PairView
@@ -239,7 +239,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    keep_pandas_from_arrow()  # as the program does
+    collect_garbage_seldom()  # as the program does
+    keep_pandas_from_arrow()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = folder  # keeps the project out of the user's list of recent ones
