@@ -91,6 +91,7 @@ class Project:
         roles: dict[str, str] | None = None,
         tagger: FilePath = "english",
         repeated_ids: RepeatedIds = "refuse",
+        options: ReadOptions = DETECT,
         progress: Progress = SILENT,
     ) -> Self:
         """Find the names in documents, to link them to `table` or, without one, to each other. Never overwrites.
@@ -102,11 +103,10 @@ class Project:
         alone = (id_column, None) if table is None else (None, id_column)
         ids: Any = _for_both(id_column, "id_column") if isinstance(id_column, tuple | list) else alone
         source = DocumentSource(documents, text_column, ids[0], mentions, str(tagger), roles or {})
-        return cls(
-            create(
-                _file(path), source, None if table is None else Source(table, ids[1], DETECT, repeated_ids), progress
-            )
-        )
+        known = None if table is None else Source(table, ids[1], options, repeated_ids)
+        workspace = create(_file(path), source, known, progress)
+        encodings.warn_caller(encodings.guessed_encodings(workspace))
+        return cls(workspace)
 
     @classmethod
     def open(cls, path: FilePath, *, reviewer: str | None = None) -> Self:

@@ -9,11 +9,13 @@ from reviewapp.cli.status import describe_counts
 from reviewapp.cli.terminal import ProjectPath, Reviewer, print_table, progress_bar, say
 from reviewapp.errors import InputError
 from reviewapp.store.documents import document_ids
+from reviewapp.tables.reading import ReadOptions
 from reviewapp.tables.writing import check_suffix
 from reviewapp.workflow import creating, scoring
 from reviewapp.workflow.destinations import check_destination
-from reviewapp.workflow.documents_mentions import collection_of
+from reviewapp.workflow.documents_mentions import collection_of, describe_skipped
 from reviewapp.workflow.documents_source import DocumentSource
+from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.identifying import RepeatedIds
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
@@ -41,6 +43,8 @@ def link(
     document_id: TextsColumn = None,
     mentions: GivenMentions = None,
     tagger: Annotated[str, typer.Option(help="english, rules, transformer[:NAME], or a trained model.")] = "english",
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="TABLE's, if it is not detected.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="TABLE's, if it is a workbook.")] = None,
 ) -> None:
     """Find the names in documents, link them, and save the result as a new project."""
     from reviewapp.workflow.documents_creating import create
@@ -50,13 +54,15 @@ def link(
     if out:
         check_suffix(out)
     source = DocumentSource(documents, text_column, document_id, mentions, tagger, dict(map(_role, role or ())))
-    known = creating.Source(table, id_column, repeated_ids=repeated_ids) if table else None
+    known = (
+        creating.Source(table, id_column, ReadOptions(encoding=encoding, sheet=sheet), repeated_ids) if table else None
+    )
     with progress_bar() as progress, create(project, source, known, progress.part(0, 0.4)) as workspace:
         with creating.removed_on_failure(workspace):
             if out:
                 check_destination(workspace, out)
             scoring.match(workspace, progress.part(0.4, 0.95))
-        lines = [f"Not read: {name}. {why}" for name, why in collection_of(workspace).skipped.items()]
+        lines = [*describe_skipped(collection_of(workspace).skipped), *guessed_encodings(workspace)]
         lines += [_describe_mentions(workspace), *describe_counts(workspace)]
         if out:
             summary = export(workspace, out, ExportOptions(ExportKind.MENTIONS), progress.part(0.95, 1))

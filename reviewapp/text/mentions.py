@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 PERSON, ORGANISATION, PLACE = "PER", "ORG", "LOC"
+READ_BUT = "It was read, but"  # opens a note on a document that is listed with the unread ones all the same
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.reading import SUFFIXES as TABLE_SUFFIXES
 from reviewapp.tables.reading import read_table
-from reviewapp.text.file_formats import MAX_FILE_BYTES, READERS, read_plain
+from reviewapp.text.file_formats import MAX_FILE_BYTES, READERS, encoding_doubt, read_plain, without_markup
 from reviewapp.text.mentions import Document
 
 MAX_CHARACTERS = 10_000_000
@@ -21,12 +22,15 @@ JSON_LINES = (".jsonl", ".ndjson")
 SUFFIXES = (*READERS, *JSON_LINES)
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_HIDDEN = re.compile(r"(?i)\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$")
 
 Location = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Skipped:
+    """What was not read, or was read only in part or with a doubt."""
+
     source: str
     reason: str
 
@@ -41,6 +45,11 @@ class Reading:
 class _Columns:
     text: str | None
     id: str | None
+    rows_as_html: bool
+
+    def document(self, document_id: str, text: str) -> Document:
+        may_be_html = self.rows_as_html and len(text) <= MAX_CHARACTERS
+        return Document(document_id, without_markup(_storable(text)) if may_be_html else text)
 
 
 def read_documents(
@@ -48,14 +57,16 @@ def read_documents(
     *,
     text_column: str | None = None,
     id_column: str | None = None,
+    rows_as_html: bool = False,
     progress: Progress = SILENT,
 ) -> Reading:
     """Read folders with their subfolders, files, or a table of strings. Raises `InputError` if nothing is readable.
 
     A file's id is its path within the folder. A row's id is its `id_column` (by default `id`), or else `file#row`.
-    Its text is `text_column`: by default `text`, or else the longest.
+    Its text is `text_column`: by default `text`, or else the longest. With `rows_as_html`, a row that holds
+    HTML gives its visible text.
     """
-    columns = _Columns(text_column, id_column)
+    columns = _Columns(text_column, id_column, rows_as_html)
     items: list[Document | Skipped] = []
     if isinstance(source, pa.Table):
         items.extend(_table_documents(source, "table", columns))
@@ -84,11 +95,13 @@ def list_files(locations: Sequence[Location]) -> list[tuple[Path, str, bool]]:
 
 
 def _walk(root: Path) -> list[Path]:
-    """The files under `root`, and the folders that cannot be opened, without hidden files and Word's lock files."""
+    """The files under `root`, and the folders that cannot be opened, without what programs leave beside documents."""
     found: list[Path] = []
     for folder, folders, names in os.walk(root, onerror=lambda error: found.append(Path(error.filename))):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found.extend(Path(folder, name) for name in names if not name.startswith((".", "~$")))
+        # A browser saves a page's pictures, scripts and advertisements in a folder named after it.
+        of_pages = {f"{Path(name).stem}_files" for name in names if name.lower().endswith((".html", ".htm"))}
+        folders[:] = [name for name in folders if not _HIDDEN.match(name) and name not in of_pages]
+        found.extend(Path(folder, name) for name in names if not _HIDDEN.match(name))
     return sorted(found, key=Path.as_posix)
 
 
@@ -104,9 +117,13 @@ def _file_documents(path: Path, label: str, columns: _Columns, tables: bool) -> 
         if suffix in READERS:
             yield from _single_document(path, label)
         elif suffix in JSON_LINES:
-            yield from _json_documents(read_plain(path.read_bytes()).text, label, columns)
+            lines = read_plain(path.read_bytes())
+            yield from _json_documents(lines.text, label, columns)
+            yield from _doubts(label, lines.doubt)
         elif suffix in TABLE_SUFFIXES and tables:
-            yield from _table_documents(read_table(path).data, label, columns)
+            table = read_table(path)
+            yield from _table_documents(table.data, label, columns)
+            yield from _doubts(label, *map(encoding_doubt, table.detected.guesses.values()))
         elif suffix in TABLE_SUFFIXES:
             raise InputError("It is a table. To read it, choose it on its own or name its text column.")
         elif suffix in _PICTURES:
@@ -128,9 +145,11 @@ def _single_document(path: Path, label: str) -> Iterator[Document | Skipped]:
     except Exception:  # The parsers raise errors of every kind on a damaged file.
         raise InputError(f"It is damaged, locked or not really a {path.suffix} file.") from None
     yield Document(label, content.text)
-    if content.scanned_pages:
-        pages = ", ".join(map(str, content.scanned_pages))
-        yield Skipped(label, f"These pages are scans with no text: {pages}. The other pages were read.")
+    yield from _doubts(label, content.doubt)
+
+
+def _doubts(label: str, *doubts: str) -> list[Skipped]:
+    return [Skipped(label, doubt) for doubt in doubts if doubt]
 
 
 def _json_documents(text: str, label: str, columns: _Columns) -> Iterator[Document | Skipped]:
@@ -148,7 +167,7 @@ def _json_documents(text: str, label: str, columns: _Columns) -> Iterator[Docume
         lengths = {key: len(values.get(key, "")) for key in record}
         try:
             text_key, id_key = _choose(lengths, columns)
-            yield Document(values.get(id_key or "") or f"{label}#{number}", values.get(text_key, ""))
+            yield columns.document(values.get(id_key or "") or f"{label}#{number}", values.get(text_key, ""))
         except InputError as error:
             yield Skipped(f"{label}#{number}", str(error))
 
@@ -158,7 +177,7 @@ def _table_documents(table: pa.Table, label: str, columns: _Columns) -> Iterator
     text_key, id_key = _choose(lengths, columns)
     ids = table[id_key].to_pylist() if id_key else [""] * len(table)
     for number, (own_id, text) in enumerate(zip(ids, table[text_key].to_pylist(), strict=True), 1):
-        yield Document(own_id or f"{label}#{number}", text)
+        yield columns.document(own_id or f"{label}#{number}", text)
 
 
 def _choose(lengths: Mapping[str, int], wanted: _Columns) -> tuple[str, str | None]:
@@ -184,10 +203,10 @@ def _gather(items: Iterable[Document | Skipped]) -> Reading:
             skipped.append(Skipped(_storable(item.source), item.reason))
             continue
         own_id = unique_id = _storable(item.id)
-        if not item.text.strip():
-            skipped.append(Skipped(own_id, "It is empty."))
-        elif len(item.text) > MAX_CHARACTERS:
+        if len(item.text) > MAX_CHARACTERS:
             skipped.append(Skipped(own_id, f"It is longer than the limit of {MAX_CHARACTERS:,} characters. Split it."))
+        elif not item.text.strip():
+            skipped.append(Skipped(own_id, "It is empty."))
         else:
             while unique_id in documents:
                 repeats[own_id] = repeats.get(own_id, 1) + 1

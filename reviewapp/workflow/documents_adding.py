@@ -7,7 +7,7 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.store import documents as stored
 from reviewapp.text.mentions import Document, Mention
 from reviewapp.workflow.documents_correcting import replacing_mentions
-from reviewapp.workflow.documents_mentions import collection_of, mentions_of, mentions_side
+from reviewapp.workflow.documents_mentions import collection_of, describe_skipped, mentions_of, mentions_side
 from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
@@ -22,10 +22,8 @@ class Addition:
     skipped: dict[str, str]  # what was not read, and why
 
     def describe(self) -> str:
-        lines = [f"Not read: {name}. {why}" for name, why in self.skipped.items()]
-        return "\n".join(
-            [*lines, f"Added {counted(self.documents, 'document')}, with {counted(self.mentions, 'name')}."]
-        )
+        added = f"Added {counted(self.documents, 'document')}, with {counted(self.mentions, 'name')}."
+        return "\n".join([*describe_skipped(self.skipped), added])
 
 
 def add_documents(workspace: Workspace, source: DocumentSource, progress: Progress = SILENT) -> Addition:

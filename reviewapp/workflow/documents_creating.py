@@ -78,7 +78,11 @@ def read(source: DocumentSource, progress: Progress) -> tuple[Reading, list[str]
     listed = [] if isinstance(data, pa.Table) else list(data) if isinstance(data, list | tuple) else [data]
     if not all(isinstance(each, str | os.PathLike) for each in listed):
         raise InputError("The documents must be the path of a folder or a file, a list of paths, or a DataFrame.")
-    reading = read_documents(data, text_column=source.text_column, id_column=source.id_column, progress=progress)
+    # Offsets made elsewhere count a row's markup too. Those of our own export, known by its passages, do not.
+    as_html = source.mentions is None or "passage" in _columns(source.mentions)
+    reading = read_documents(
+        data, text_column=source.text_column, id_column=source.id_column, rows_as_html=as_html, progress=progress
+    )
     folders = [Path(each) for each in listed if Path(each).is_dir()]
     tables = [each for folder in folders for each in folder.rglob("*")] if source.text_column else []
     given = [source.mentions] if isinstance(source.mentions, str | os.PathLike) else []
@@ -97,11 +101,17 @@ def given_mentions(given: Any, reading: Reading) -> Iterator[Mention]:
             raise InputError(f"Mention {number} is in {document_id!r}, which is not among the documents.")
 
 
+def _columns(given: Any) -> dict[str, list[str]]:
+    """Empty unless the mentions are a file or a DataFrame."""
+    if not (isinstance(given, str | os.PathLike) or hasattr(given, "iloc")):
+        return {}
+    table = (from_frame(given) if hasattr(given, "iloc") else read_table(given)).data
+    return {name.casefold(): table[name].to_pylist() for name in table.column_names}
+
+
 def _spans(given: Any) -> Iterator[tuple[str, ...]]:
     """(document, start, end, type or "") as text."""
-    if isinstance(given, str | os.PathLike) or hasattr(given, "iloc"):
-        table = (from_frame(given) if hasattr(given, "iloc") else read_table(given)).data
-        columns = {name.casefold(): table[name].to_pylist() for name in table.column_names}
+    if columns := _columns(given):
         if not columns.keys() >= set(_SPAN):
             raise InputError("The mentions need the columns document, start and end.")
         given = zip(*(columns[name] for name in (*_SPAN, "type") if name in columns), strict=True)

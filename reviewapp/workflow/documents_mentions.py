@@ -1,6 +1,6 @@
 """Mentions as a project's left records. A mention's id is `document:start:end`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 from reviewapp.errors import InputError, ProjectError
 from reviewapp.store.documents import Collection, read_collection
 from reviewapp.store.sides import Side
-from reviewapp.text.mentions import Correction, Document, Mention
+from reviewapp.text.mentions import READ_BUT, Correction, Document, Mention
 from reviewapp.workflow.identifying import make_side
 from reviewapp.workflow.workspace import Workspace
 
 COLUMNS = ("id", "name", "type", "document", "start", "end", "passage")
 LONGEST_MENTION = 300
+_LEAD_IN = 14  # characters
 _PASSAGE = 150  # characters on either side: what lists, work packets and exports show of a document
 
 
@@ -27,6 +28,16 @@ def collection_of(workspace: Workspace) -> Collection:
     if (collection := read_collection(workspace.database)) is None:
         raise ProjectError("This project links tables. It has no documents.")
     return collection
+
+
+def describe_skipped(skipped: Mapping[str, str]) -> list[str]:
+    return [f"{'Check' if why.startswith(READ_BUT) else 'Not read'}: {name}. {why}" for name, why in skipped.items()]
+
+
+def from_mention_on(passage: str) -> str:
+    """A passage from a few words before its mention, for a list that shows only a line's start."""
+    start = passage.rfind(" ", 0, max(passage.find("«") - _LEAD_IN, 0)) + 1
+    return "…" * (start > 0) + passage[start:]
 
 
 def mention_id(mention: Mention | Correction) -> str:

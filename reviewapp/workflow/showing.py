@@ -12,6 +12,7 @@ from reviewapp.store.decisions import Decision
 from reviewapp.store.sides import SideName
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.deciding import pairs_at
+from reviewapp.workflow.documents_mentions import from_mention_on, has_documents
 from reviewapp.workflow.ledger import StandingVerdict
 from reviewapp.workflow.linking import index_of
 from reviewapp.workflow.team_masking import masked_columns
@@ -60,6 +61,8 @@ def _is_category(workspace: Workspace, field: Field) -> bool:
 
 def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:
     side, columns = workspace.side(which), leading_columns(workspace, which)
+    if side is workspace.left and has_documents(workspace):
+        return [_mention_line(side.values(number), columns) for number in numbers]
     return [_line(side.values(number), columns) for number in numbers]
 
 
@@ -107,6 +110,11 @@ def _row(workspace: Workspace, pair: Pair, index: int | None, left_text: str, ri
         return PairRow(*known)
     weight, flags = workspace.scores.weight[index], Flag(int(workspace.scores.flags[index]))
     return PairRow(*known, float(weight), float(probability(weight)), Zone(workspace.zones[index]), flags)
+
+
+def _mention_line(values: dict[str, tuple[str, ...]], visible: list[str]) -> str:
+    values = values | {"passage": tuple(map(from_mention_on, values["passage"]))}
+    return _line(values, [name for name in ("name", "document", "passage") if name in visible])
 
 
 def _line(values: dict[str, tuple[str, ...]], columns: list[str]) -> str:

@@ -97,3 +97,15 @@ def test_mentions_are_ordered_slices_of_any_text(text):
     mentions = find_mentions([Document("d", text)], known_names=[("Amy Shah", "")])
     assert all(mention.text == text[mention.start : mention.end] != "" for mention in mentions)
     assert all(one.end <= other.start for one, other in pairwise(mentions))
+
+
+@pytest.mark.parametrize(
+    ("text", "known", "found"),
+    [
+        ("After meeting Elton John, Smith left.", "John Smith", False),
+        ("The list has Smith, John and others.", "Smith, John", True),
+        ("They sued Brightway, Inc. last year.", "Brightway Inc", True),
+    ],
+)
+def test_a_known_name_spans_a_comma_only_where_one_belongs(text, known, found):
+    assert any("," in name for name, _ in names(text, known_names=[(known, "")])) == found

@@ -143,3 +143,29 @@ def test_reading_can_be_cancelled(tmp_path):
     (tmp_path / "a.txt").write_text("Amy")
     with pytest.raises(Cancelled):
         read_documents(tmp_path, progress=Progress(cancelled=lambda: True))
+
+
+def test_html_in_a_column_is_read_as_its_text_if_it_has_paragraphs():
+    table = pa.table({"text": ["<p>Zo&euml; <b>Lee</b></p><p>Hull</p>", "AT&amp;T <b>x</b>"]})
+    assert list(texts(table, rows_as_html=True).values()) == ["Zoë Lee\n\nHull", "AT&amp;T <b>x</b>"]
+    assert list(texts(table).values()) == table["text"].to_pylist()
+
+
+def test_a_pdfs_words_are_whole_across_lines(tmp_path):
+    lines = b"BT /F1 12 Tf 14 TL 50 700 Td (Ann Richard-) Tj (son of Leeds-) ' (based Acme) ' ET"
+    write_pdf(tmp_path / "a.pdf", lines)
+    assert texts(tmp_path) == {"a.pdf": "Ann Richardson of Leeds-\nbased Acme"}
+
+
+def test_an_unusual_encoding_is_read_with_a_note(tmp_path):
+    text = "Остап Гончар подписал договор с городским советом во вторник."
+    (tmp_path / "a.txt").write_bytes(text.encode("cp1251"))
+    result = read_documents(tmp_path)
+    assert result.documents[0].text == text and "is a guess" in result.skipped[0].reason
+
+
+def test_what_browsers_and_windows_leave_in_a_folder_is_passed_over(tmp_path):
+    for name in ("page.html", "page_files/advert.html", "case_files/a.txt", "Thumbs.db", "desktop.ini"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Amy Shah signed.")
+    assert list(texts(tmp_path)) == ["case_files/a.txt", "page.html"] and not read_documents(tmp_path).skipped

@@ -47,3 +47,13 @@ def test_list_items_are_sentences_but_wrapped_lines_are_not(newline):
 
 def test_text_without_punctuation_is_cut():
     assert len(sentences("word " * (2 * LONGEST_SENTENCE + 1))) == 3
+
+
+def test_a_narrow_column_is_wrapped_but_a_list_of_long_names_is_not():
+    column = "The pier will be built by\nthe firm of Dunmore Steel\nWorks and paid for by the\ncouncil."
+    listed = "Alexandra Richardson\nChristopher Featherstone\nMargaret Okonkwo"
+    assert [len(tokenise(text).sentence_starts) for text in (column, listed)] == [1, 3]
+
+
+def test_markdowns_underscores_are_no_part_of_a_name():
+    assert tokenise("_Amy Shah_ of a_b").words == ["_", "Amy", "Shah", "_", "of", "a_b"]

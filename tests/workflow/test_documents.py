@@ -4,6 +4,7 @@ import pytest
 from reviewapp import Project, ReviewAppError
 from reviewapp.workflow import documents_correcting
 from reviewapp.workflow.erase import Erasure
+from reviewapp.workflow.showing import record_texts
 from reviewapp.workflow.team_masking import set_masked
 from reviewapp.workflow.team_packets import PacketPlan, make_packets
 from tests import newsroom
@@ -274,3 +275,16 @@ def test_an_audit_asks_about_mentions(project):
 def test_the_report_and_the_model_hold_no_names(project, tmp_path):
     project.report(tmp_path / "report.html")
     assert "Williams" not in (tmp_path / "report.html").read_text() + project.workspace.scored.run.model
+
+
+def test_exported_mentions_can_be_given_back_though_the_texts_hold_html(tmp_path):
+    texts = pd.DataFrame({"text": ["<p>On Monday <b>Priya Raman</b> met Mr Tobias Quill.</p>"]})
+    with Project.from_documents(tmp_path / "a.review", texts) as first:
+        found = first.documents.mentions()
+    with Project.from_documents(tmp_path / "b.review", texts, mentions=found) as second:
+        assert list(second.documents.mentions().name) == ["Priya Raman", "Tobias Quill"]
+
+
+def test_a_mentions_line_in_a_list_shows_its_name_document_and_words(project):
+    [line] = record_texts(project.workspace, "left", [project.workspace.left.number_of(RAMAN)])
+    assert line.startswith("Priya Raman · film.txt · …violinists, and «Priya Raman» of the Harbour")

@@ -15,12 +15,15 @@ LONGEST_NAME = 12
 # name in small letters, counts for less.
 PHRASE_BONUS, WORD_BONUS, SMALL_BONUS = 5.0, 2.5, 2.0
 
-_PIECES = re.compile(r"[a-z0-9&]+")
+_PIECES = re.compile(r"[a-z0-9&]+|[,;]")
 _QUALIFIER = re.compile(r"\s\(.*\)$")
 
 
 class KnownNames:
-    """From (name, type or "") pairs. Case, accents and punctuation are ignored, and `Shah, Amy` finds `Amy Shah`."""
+    """From (name, type or "") pairs. Case, accents and most punctuation are ignored, and `Shah, Amy` finds `Amy Shah`.
+
+    A comma in the text parts two names, unless the known name has it too or a legal form follows.
+    """
 
     def __init__(self, names: Iterable[tuple[str, str]]) -> None:
         self._types: dict[str, str] = {}
@@ -29,10 +32,14 @@ class KnownNames:
             before, comma, after = _QUALIFIER.sub("", fold(name)).partition(",")
             self._add(f"{before} {after}", name_type)
             if comma:
+                self._add(f"{before}, {after}", name_type)
                 self._add(f"{after} {before}", name_type)
 
     def _add(self, name: str, name_type: str) -> None:
-        if pieces := _PIECES.findall(name):
+        pieces = _PIECES.findall(name)
+        if len(pieces) > 1 and pieces[-1] in words_of("legal_form") and pieces[-2] != ",":
+            self._add(" ".join([*pieces[:-1], ",", pieces[-1]]), name_type)
+        if pieces and pieces[0] not in ",;" and pieces[-1] not in ",;":
             if self._types.setdefault(key := " ".join(pieces), name_type) != name_type:
                 self._types[key] = ""
             if len(pieces) > self._longest.get(pieces[0], 0):

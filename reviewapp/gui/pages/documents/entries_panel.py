@@ -10,11 +10,11 @@ from reviewapp.gui.widgets.layouts import column, holder
 from reviewapp.gui.wording import standing
 from reviewapp.workflow.deciding import candidates_of
 from reviewapp.workflow.documents_groups import Companion, companions
+from reviewapp.workflow.documents_mentions import from_mention_on
 from reviewapp.workflow.showing import PairRow, scored_rows
 from reviewapp.workflow.team_masking import masked_columns
 
 _LISTED = 500
-_LEAD_IN = 18  # characters shown before a companion
 _COVERS = "Every answer covers the ticked mentions in this document. “None of these” also covers those in others."
 
 
@@ -77,7 +77,7 @@ class EntriesPanel(RelatedPanel):
         for each in self._companions:
             passage = workspace.left.table["passage"][each.number].as_py()
             where = "Here" if each.same_chain else each.mention.document
-            item = QListWidgetItem(f"{where}: …{passage[max(passage.find('«') - _LEAD_IN, 0) :]}")
+            item = QListWidgetItem(f"{where}: {from_mention_on(passage)}")
             item.setToolTip(tip(passage))
             item.setData(Qt.ItemDataRole.UserRole, workspace.left.id_of(each.number))
             item.setCheckState(Qt.CheckState.Checked if each.number in ticked else Qt.CheckState.Unchecked)
