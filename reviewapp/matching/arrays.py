@@ -1,6 +1,7 @@
 """Grouped and chunked array operations that NumPy lacks."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -16,10 +17,14 @@ CHUNK = 1 << 17
 T = TypeVar("T")
 R = TypeVar("R")
 
+_thread = threading.local()
+
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """`work` on each item, on all cores: NumPy, SciPy and Arrow release the GIL. An error drops the rest."""
-    pool = ThreadPoolExecutor(CORES)
+    if getattr(_thread, "is_worker", False):  # the cores are taken already
+        return list(map(work, items))
+    pool = ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_worker", True))
     try:
         return list(pool.map(work, items))
     finally:
@@ -64,11 +69,20 @@ def group_max(group: np.ndarray, values: np.ndarray, groups: int, empty: float =
     return best
 
 
+def falling_order(score: np.ndarray) -> np.ndarray:
+    """A stable argsort from the highest float32 down. Sorting score and index as one integer is far faster."""
+    return np.sort((-_as_integers(score) << 32) + np.arange(len(score))) & 0xFFFFFFFF
+
+
+def _as_integers(score: np.ndarray) -> np.ndarray:
+    """int64 below 2**31 in size, in the order of the scores as float32."""
+    bits = np.asarray(score, np.float32).view(np.int32).astype(np.int64)
+    return np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+
+
 def rank_within(group: np.ndarray, score: np.ndarray) -> np.ndarray:
     """Each item's place in its group, from 0 for the highest score. Ties keep their order."""
-    bits = np.asarray(score, np.float32).view(np.int32).astype(np.int64)
-    rising = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-    order = np.argsort((group.astype(np.int64) << 32) - rising, kind="stable")
+    order = np.argsort((group.astype(np.int64) << 32) - _as_integers(score), kind="stable")
     starts = run_starts(group[order])
     rank = np.empty(len(group), np.int32)
     rank[order] = np.arange(len(group)) - np.repeat(starts, np.diff(starts, append=len(group)))

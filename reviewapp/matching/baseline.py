@@ -52,13 +52,18 @@ def fit_baseline(
     pairs: Compared,
     link_type: LinkType | None,
     opinion: Opinion | None,
-    groups: Groups | None,
     progress: Progress,
+    *,
+    groups: Groups | None = None,
+    earlier: FellegiSunter | None = None,
 ) -> tuple[Baseline, np.ndarray]:
-    """The baseline, and its odds for the `pairs`, which are sorted by key. An unknown link type is detected."""
+    """The baseline, and its odds for the `pairs`, which are sorted by key. An unknown link type is detected.
+
+    EM goes on from an `earlier` model, if there is one.
+    """
     stands_for = groups.stands_for(pairs.first, pairs.second) if groups else np.ones(len(pairs))
     estimator = _estimator(prepared, pairs, float(stands_for.sum()), groups)
-    model, pair_cells = estimator.start(pairs), cells(prepared.comparisons, pairs)
+    model, pair_cells = earlier or estimator.start(pairs), cells(prepared.comparisons, pairs)
 
     def improved(model: FellegiSunter, evidence: np.ndarray, posterior: np.ndarray, steps: int) -> FellegiSunter:
         index, weights = weighted_sample(expit(evidence) + 0.05, _SAMPLE)
@@ -70,24 +75,19 @@ def fit_baseline(
             model = estimator.maximise(model, sample, membership * (weights * stands_for[index]))
         return model
 
-    if opinion:
-        evidence = opinion.odds(pairs)
-    else:
-        evidence = model.evidence(pair_cells)
+    evidence = opinion.odds(pairs) if opinion else model.evidence(pair_cells)
+    if not opinion and not earlier:
+        progress.step("Learning the field weights", 0.15)
         model = improved(model, evidence, evidence, _STEPS)
         evidence = model.evidence(pair_cells)
-    # One file has no rivals to count again, so all its steps are taken in one round.
+    # One file has no rivals to count again. It is fitted twice instead, with half the steps each time.
     rounds = _ROUNDS if prepared.sides.right and not opinion else 1
+    steps = _STEPS if prepared.sides.right or opinion else _STEPS * _ROUNDS // 2
     for done in range(rounds):
-        progress.step("Learning the field weights", done / rounds)
+        progress.step("Learning the field weights", 0.3 + 0.7 * done / rounds)
         found = link_type or _link_type(prepared, pairs, evidence)
         rivals = Rivals(pairs.first, pairs.second, prepared.sides, found)
-        model = improved(
-            model,
-            evidence,
-            rivals.posterior(evidence, model.matches, 3),
-            _STEPS if opinion else _STEPS * _ROUNDS // rounds,
-        )
+        model = improved(model, evidence, rivals.posterior(evidence, model.matches, 3), steps)
         baseline = Baseline(prepared, model, found, opinion)
         evidence = baseline.odds(pairs, pair_cells)
     return baseline, evidence

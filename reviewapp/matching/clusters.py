@@ -104,7 +104,7 @@ def average_linkage(
     weight = mass[first] * mass[second]
     # One "no" between two clusters outweighs any number of "yes".
     decided = (evidence >= CERTAIN) - 1e9 * (evidence <= -CERTAIN)
-    sums = np.stack([weight * expit(evidence.astype(np.float64)), weight, decided])
+    sums = np.stack([weight * np.where(decided > 0, _CONFIRMED, expit(evidence.astype(np.float64))), weight, decided])
     rounds = []
     while len(first):
         total, weight, decided = sums
@@ -149,8 +149,9 @@ def _summed(
     order = np.argsort(keys)
     keys = keys[order]
     starts = run_starts(keys)
-    summed = np.add.reduceat(sums.take(index[order], axis=1), starts, axis=1) if len(keys) else sums
-    return *split_keys(keys[starts]), summed
+    edge = np.full(sums.shape[1], len(starts))
+    edge[index[order]] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
+    return *split_keys(keys[starts]), np.array([np.bincount(edge, each, len(starts) + 1)[:-1] for each in sums])
 
 
 def _labels(rounds: list[Merges], records: int) -> np.ndarray:

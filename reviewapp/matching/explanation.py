@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL
+from reviewapp.matching.arrays import chunks, falling_order, in_parallel
+from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compared
 from reviewapp.matching.fellegi_sunter import FellegiSunter
 from reviewapp.matching.learning import Lesson
 from reviewapp.matching.prepared import Prepared
@@ -17,18 +18,28 @@ _LOG2 = np.float32(np.log(2))
 def ranked_scores(
     prepared: Prepared, pairs: Described, odds: np.ndarray, priority: np.ndarray, flags: np.ndarray
 ) -> Scores:
-    order = np.argsort(-odds.astype(np.float32), kind="stable")
-    compared = pairs.compared.take(order)
-    left, right = prepared.outer[compared.first], prepared.outer[compared.second]
-    if not prepared.sides.right:
-        left, right = np.minimum(left, right), np.maximum(left, right)
+    order = falling_order(odds)
+
+    def ranked(chunk: slice) -> tuple[np.ndarray, ...]:
+        index = order[chunk]
+        compared = pairs.compared.take(index)
+        left, right = prepared.outer[compared.first], prepared.outer[compared.second]
+        if not prepared.sides.right:
+            left, right = np.minimum(left, right), np.maximum(left, right)
+        return left, right, compared.levels.T, pairs.weights.take(index, 0), _holders(prepared, compared).T
+
+    parts = zip(*in_parallel(ranked, chunks(len(order))), strict=True)
+    left, right, *explanation = (np.ascontiguousarray(np.concatenate(part)) for part in parts)
+    return Scores(left, right, odds[order].astype(np.float32) / _LOG2, priority[order], flags[order], *explanation)
+
+
+def _holders(prepared: Prepared, compared: Compared) -> np.ndarray:
+    """(fields, pairs): how many records hold the value that is agreed on."""
     counts = np.zeros(compared.levels.shape, np.uint16)
     for field, values in enumerate(prepared.values):
         same = np.flatnonzero(compared.levels[field] == SAME_LEVEL)
         counts[field, same] = np.minimum(values.counts[prepared.comparisons.codes(field, compared, same)[0]], 65_535)
-    weight, field_weights = odds[order].astype(np.float32) / _LOG2, (pairs.weights[order] / _LOG2).astype(np.float16)
-    levels = np.ascontiguousarray(compared.levels.T)
-    return Scores(left, right, weight, priority[order], flags[order], levels, field_weights, counts.T.copy())
+    return counts
 
 
 def describe_model(prepared: Prepared, shortlist: Shortlist, lesson: Lesson, answers: int) -> Model:

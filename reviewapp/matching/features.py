@@ -1,7 +1,8 @@
 """What the learned models see of a pair, beyond its levels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,33 +22,58 @@ _WORDED = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.TEXT, Kind.LONG_TEXT
 
 @dataclass(frozen=True)
 class Features:
+    """A matrix with a row for each pair, kept in blocks of pairs so that it is made on all cores and never copied."""
+
     names: tuple[str, ...]
-    matrix: np.ndarray  # (pairs, features) float32, each about 1 in size
+    blocks: tuple[np.ndarray, ...]  # each (features, pairs) float32, about 1 in size
 
     @classmethod
-    def of(cls, columns: Columns) -> "Features":
-        return cls(tuple(columns), np.array(list(columns.values()), np.float32).T)
+    def of(cls, columns: Columns) -> Self:
+        return cls(tuple(columns), (np.array(list(columns.values()), np.float32),))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(parts[0].names, tuple(block for part in parts for block in part.blocks))
+
+    def rows(self, index: np.ndarray) -> np.ndarray:
+        """(len(index), features), for a sorted index."""
+        starts = np.cumsum([0, *(block.shape[1] for block in self.blocks[:-1])])
+        parts = zip(self.blocks, starts, np.split(index, np.searchsorted(index, starts[1:])), strict=True)
+        return np.concatenate([block.take(part - start, axis=1) for block, start, part in parts], axis=1).T
+
+    def dot(self, coefficients: np.ndarray) -> np.ndarray:
+        return np.concatenate(in_parallel(lambda block: coefficients @ block, self.blocks))
 
 
-def field_features(comparisons: Comparisons, compared: Compared, weights: Sequence[np.ndarray], two: bool) -> Columns:
-    """`weights` are the Fellegi-Sunter weights of each field; `two` says that the pairs have a left and a right."""
+class FieldFeatures:
+    """`two` says that the pairs have a left and a right."""
 
-    def of_field(field: int) -> Columns:
-        values, levels = comparisons.values[field], compared.levels[field]
-        present = levels != MISSING_LEVEL
+    def __init__(self, comparisons: Comparisons, two: bool) -> None:
+        self._comparisons = comparisons
+        self._by_kind = in_parallel(lambda values: _by_kind(values, two), comparisons.values)
+
+    def __call__(self, compared: Compared, weights: Sequence[np.ndarray]) -> Columns:
+        """`weights` are the Fellegi-Sunter weights of each field."""
+        found = {}
+        for field, values in enumerate(self._comparisons.values):
+            for name, column in self._of_field(field, compared, weights[field]).items():
+                found[f"{values.field.name}: {name}"] = column
+        return found
+
+    def _of_field(self, field: int, compared: Compared, weights: np.ndarray) -> Columns:
+        present = compared.levels[field] != MISSING_LEVEL
         columns = {
-            "weight": weights[field] / 8,
+            "weight": weights / 8,
             "similarity": present * (compared.similarity[field] / np.float32(255) - 0.5),
-            "same": (levels == SAME_LEVEL) * np.float32(0.5),
+            "same": (compared.levels[field] == SAME_LEVEL) * np.float32(0.5),
             "missing": ~present * np.float32(0.5),
         }
-        index = np.flatnonzero(present)
-        for name, found in _by_kind(values, *comparisons.codes(field, compared, index), two).items():
-            columns[name] = np.zeros(len(compared), np.float32)
-            columns[name][index] = found
-        return {f"{values.field.name}: {name}": column for name, column in columns.items()}
-
-    return {name: each for found in in_parallel(of_field, range(len(weights))) for name, each in found.items()}
+        if measure := self._by_kind[field]:
+            index = np.flatnonzero(present)
+            for name, found in measure(*self._comparisons.codes(field, compared, index)).items():
+                columns[name] = np.zeros(len(compared), np.float32)
+                columns[name][index] = found
+        return columns
 
 
 def is_wordy(values: Values) -> bool:
@@ -56,29 +82,35 @@ def is_wordy(values: Values) -> bool:
     return np.diff(values.words[0].indptr) @ values.counts > max(1.8 * values.counts.sum(), 0.5 * values.codes.shape[1])
 
 
-def _by_kind(values: Values, ours: np.ndarray, theirs: np.ndarray, two: bool) -> Columns:
+def _by_kind(values: Values, two: bool) -> Callable[[np.ndarray, np.ndarray], Columns] | None:
     if values.kind is Kind.DATE and two:
         days = day_numbers(values.numbers)
-        return {"later on the right": np.nan_to_num(np.sign(days[theirs] - days[ours])) / 2}
-    return word_features(values, ours, theirs) if is_wordy(values) and values.is_telling else {}
+        return lambda ours, theirs: {"later on the right": np.nan_to_num(np.sign(days[theirs] - days[ours])) / 2}
+    return WordFeatures(values) if is_wordy(values) and values.is_telling else None
 
 
-def word_features(values: Values, ours: np.ndarray, theirs: np.ndarray) -> Columns:
+class WordFeatures:
     """How much of each value the other covers, by rarity; for all words, and for those with digits."""
-    counts, words = values.words
-    rarity = np.log((values.counts.sum() + 1) / np.maximum(document_frequencies(counts, values.counts), 1))
-    holds = csr_array(counts.sign())
-    shared = holds[ours].multiply(holds[theirs])
-    digits = matches(words, r"\d")
-    weights = np.column_stack([rarity**2, digits, digits * rarity, rarity]).astype(np.float32)
-    both, each = shared @ weights, holds @ weights
-    least, most = np.minimum(each[ours], each[theirs]), np.maximum(each[ours], each[theirs])
-    return {
-        "shorter covered": both[:, 0] / np.maximum(least[:, 0], 1e-6) - 0.5,
-        "longer covered": both[:, 0] / np.maximum(most[:, 0], 1e-6) - 0.5,
-        "words unshared": np.log1p(np.maximum(least[:, 3] - both[:, 3], 0)) / 4,
-        "words shared": np.log1p(both[:, 3]) / 4,
-        "numbers shared": np.log1p(both[:, 2]) / 3,
-        "numbers conflict": (least[:, 1] > both[:, 1]) * 0.5,
-        "numbers on one side": (most[:, 1] > both[:, 1]) * 0.5,
-    }
+
+    def __init__(self, values: Values) -> None:
+        counts, words = values.words
+        rarity = np.log((values.counts.sum() + 1) / np.maximum(document_frequencies(counts, values.counts), 1))
+        digits = matches(words, r"\d")
+        self._holds = csr_array(counts.sign())
+        self._weights = np.column_stack([rarity**2, digits, digits * rarity, rarity]).astype(np.float32)
+        self._totals = self._holds @ self._weights
+
+    def __call__(self, ours: np.ndarray, theirs: np.ndarray) -> Columns:
+        totals = self._totals.take(ours, 0), self._totals.take(theirs, 0)
+        least, most = np.minimum(*totals), np.maximum(*totals)
+        both, unequal = least.copy(), np.flatnonzero(ours != theirs)
+        both[unequal] = self._holds[ours[unequal]].multiply(self._holds[theirs[unequal]]) @ self._weights
+        return {
+            "shorter covered": both[:, 0] / np.maximum(least[:, 0], 1e-6) - 0.5,
+            "longer covered": both[:, 0] / np.maximum(most[:, 0], 1e-6) - 0.5,
+            "words unshared": np.log1p(np.maximum(least[:, 3] - both[:, 3], 0)) / 4,
+            "words shared": np.log1p(both[:, 3]) / 4,
+            "numbers shared": np.log1p(both[:, 2]) / 3,
+            "numbers conflict": (least[:, 1] > both[:, 1]) * np.float32(0.5),
+            "numbers on one side": (most[:, 1] > both[:, 1]) * np.float32(0.5),
+        }

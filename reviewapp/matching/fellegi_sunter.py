@@ -12,6 +12,7 @@ Logs are natural.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -74,16 +75,12 @@ class FellegiSunter:
 
     def level_shares(self, field: int) -> tuple[np.ndarray, np.ndarray]:
         """The field's m over all classes of matches, and its u over all classes of non-matches."""
-        pairs = self.sizes[:, None] * self.sources(field).sum(0)[:, :, _USUAL_RARITY]
+        pairs = self.sizes[:, None] * self.sources[field].sum(0)[:, :, _USUAL_RARITY]
         return _shares(pairs[:RANDOM].sum(0)), _shares(pairs[RANDOM:].sum(0))
 
     def field_weights(self, field: int) -> np.ndarray:
         """log(m / u) for each of the field's cells; 0 where it is missing."""
-        by_class = self.sources(field).sum(0)
-        m, u = (np.average(by_class[part], 0, self.sizes[part]) for part in (slice(RANDOM), slice(RANDOM, None)))
-        weights = np.log(m / u)
-        weights[MISSING_LEVEL] = 0
-        return weights.astype(np.float32).ravel()
+        return self._weights[field]
 
     def evidence(self, cells: np.ndarray) -> np.ndarray:
         """Each pair's log odds of being a match."""
@@ -92,19 +89,40 @@ class FellegiSunter:
     def classify(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log odds of a match, and (classes, pairs) each class's share of the matches or of the non-matches."""
         total = np.tile(np.log(self.sizes).astype(np.float32), (cells.shape[1], 1))
-        for field, cell in enumerate(cells):
-            likelihood = self.sources(field).sum(0)
-            likelihood[:, MISSING_LEVEL] = 1
-            total += np.log(likelihood.reshape(len(self.sizes), -1).T).astype(np.float32, order="C").take(cell, axis=0)
+        for table, cell in zip(self._log_likelihoods, cells, strict=True):
+            total += table.take(cell, axis=0)
         shares = np.ascontiguousarray(total.T)
         return _normalise(shares[:RANDOM]) - _normalise(shares[RANDOM:]), shares
 
-    def sources(self, field: int) -> np.ndarray:
-        """(3, classes, levels, rarities): the likelihood that comes from m, from mere likeness, and from u."""
-        shared, alike = self.shared[:, field, None], self.alike[field]
-        random = np.maximum(1 - shared - alike.sum(1, keepdims=True), 1e-3 * (shared < 1))
-        by_level = np.stack([shared * self.m[field], alike, random * self.u[field]])
-        return by_level[..., None] * np.exp(np.outer([0, 0, -1], _RARITY))[:, None, None]
+    @cached_property
+    def sources(self) -> list[np.ndarray]:
+        """For each field, (3, classes, levels, rarities): the likelihood that comes from m, mere likeness, and u."""
+        found = []
+        for m, u, shared, alike in zip(self.m, self.u, self.shared.T[..., None], self.alike, strict=True):
+            random = np.maximum(1 - shared - alike.sum(1, keepdims=True), 1e-3 * (shared < 1))
+            by_level = np.stack([shared * m, alike, random * u])
+            found.append(by_level[..., None] * np.exp(np.outer([0, 0, -1], _RARITY))[:, None, None])
+        return found
+
+    @cached_property
+    def _likelihoods(self) -> list[np.ndarray]:
+        """For each field, (cells, classes); 1 where it is missing."""
+        found = [np.ascontiguousarray(each.sum(0).reshape(len(self.sizes), -1).T) for each in self.sources]
+        for each in found:
+            each[:RARITIES] = 1
+        return found
+
+    @cached_property
+    def _log_likelihoods(self) -> list[np.ndarray]:
+        return [np.log(each).astype(np.float32) for each in self._likelihoods]
+
+    @cached_property
+    def _weights(self) -> list[np.ndarray]:
+        def mean(likelihood: np.ndarray, classes: slice) -> np.ndarray:
+            return np.average(likelihood[:, classes], 1, self.sizes[classes])
+
+        ratios = (mean(each, slice(RANDOM)) / mean(each, slice(RANDOM, None)) for each in self._likelihoods)
+        return [np.log(each).astype(np.float32) for each in ratios]
 
 
 @dataclass(frozen=True)
@@ -155,7 +173,7 @@ class Estimator:
         m, u, alike, shared = [], [], [], model.shared.copy()
         membership = membership.astype(np.float64)
         for field, cell in enumerate(cells.astype(np.intp)):
-            sources = model.sources(field)
+            sources = model.sources[field]
             counts = np.array([np.bincount(cell, each, sources[0, 0].size) for each in membership])
             counts[:, :RARITIES] = 0  # missing
             from_m, from_likeness, from_u = (sources / sources.sum(0) * counts.reshape(sources[0].shape)).sum(-1)

@@ -50,7 +50,7 @@ def learn(
     What was `saved` from other files is the starting point.
     """
     live = _in_doubt(odds, taught)
-    names, features = pairs.features.names, pairs.features.matrix[live]
+    names, features = pairs.features.names, pairs.features.rows(live)
     models = saved.edit_models
     cheap_edits: dict[str, tuple[str, ...]] = {}
     if distances:

@@ -75,7 +75,7 @@ class _Run:
         rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, _MOST_ROUNDS))
         context = self._shortlist.context(pairs.compared)
         self._coefficients, self._matches = self_train(
-            pairs.start, pairs.features.matrix, context, rounds, progress.part(0.85, 1)
+            pairs.start, pairs.features, context, rounds, progress.part(0.85, 1)
         )
 
     def score(self, answers: Answers, saved: Learned, progress: Progress) -> Result:
@@ -88,7 +88,7 @@ class _Run:
         flags |= self._rules.flags(pairs.compared)
         could_be_family &= not self._imported
         context = self._constrained(pairs, taught, flags, could_be_family)
-        no_label = pairs.start + pairs.features.matrix @ self._coefficients
+        no_label = pairs.start + pairs.features.dot(self._coefficients)
         ceiling = np.inf if self._imported else safeguards.sibling_ceiling(prepared, pairs.compared)
         flags[no_label > ceiling] |= np.uint8(Flag.SIBLINGS)
         evidence, lesson = self._taught(pairs, np.minimum(no_label, ceiling), context, taught, saved, progress)
@@ -134,8 +134,7 @@ class _Run:
         evidence = evidence + lesson.correction
         if len(taught.index) and not self._prepared.sides.right and not self._imported:
             # One answer settles every pair between two clusters, and those teach too.
-            features = pairs.features.matrix
-            evidence += features @ self_train(evidence, features, context, 1, progress.part(0.4, 0.7))[0]
+            evidence += pairs.features.dot(self_train(evidence, pairs.features, context, 1, progress.part(0.4, 0.7))[0])
         return evidence, lesson
 
     def _including(self, answers: Answers) -> tuple[Described, np.ndarray]:
@@ -148,7 +147,8 @@ class _Run:
         added = added[positions(listed, added) < 0]
         pairs = self._shortlist.pairs
         if len(added):
-            pairs = pairs.with_more(self._shortlist.describe(self._prepared.comparisons.compare(*split_keys(added))))
+            compared = self._prepared.comparisons.compare(*split_keys(added))
+            pairs = Described.join([pairs, self._shortlist.describe(compared)])
         index = positions(listed, wanted)
         return pairs, np.where(index >= 0, index, len(listed) + positions(added, wanted))
 

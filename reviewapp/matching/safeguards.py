@@ -9,7 +9,7 @@ from reviewapp.matching.arrays import group_max
 from reviewapp.matching.comparing.names import OTHER_PART
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
-from reviewapp.matching.features import word_features
+from reviewapp.matching.features import WordFeatures
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
@@ -78,7 +78,7 @@ def sibling_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
         values = prepared.values[field]
         if values.kind in (Kind.ORGANISATION, Kind.TEXT):
             unequal = np.flatnonzero(compared.levels[field] > SAME_LEVEL)
-            words = word_features(values, *prepared.comparisons.codes(field, compared, unequal))
+            words = WordFeatures(values)(*prepared.comparisons.codes(field, compared, unequal))
             siblings[unequal] = words["numbers conflict"] > 0
         if values.kind is Kind.ORGANISATION:
             siblings |= pairs.any([field], lambda outcome: outcome.loose)

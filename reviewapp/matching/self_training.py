@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from reviewapp.matching.arrays import scramble
+from reviewapp.matching.features import Features
 from reviewapp.progress import Progress
 
 SAMPLE = 30_000
@@ -35,20 +36,19 @@ def weighted_sample(interest: np.ndarray, size: int = SAMPLE) -> tuple[np.ndarra
 
 
 def self_train(
-    start: np.ndarray, features: np.ndarray, context: Context, rounds: int, progress: Progress
+    start: np.ndarray, features: Features, context: Context, rounds: int, progress: Progress
 ) -> tuple[np.ndarray, float]:
     """Coefficients w such that `start + features @ w` are the pairs' log odds alone; and the number of matches."""
-    coefficients = np.zeros(features.shape[1], np.float32)
+    coefficients = np.zeros(len(features.names), np.float32)
     evidence, matches = start, float(expit(start).sum()) / 2
     for done in range(rounds):
         progress.step("Weighing the evidence", done / rounds)
         posterior = expit(context.posterior(evidence, matches, 6))
         matches, alone = float(posterior.sum()), expit(evidence)
         index, weights = weighted_sample(np.sqrt(alone * (1 - alone) + np.abs(posterior - alone)) + 0.003)
-        coefficients = fit_logistic(features[index], posterior[index], weights, start[index], coefficients).astype(
-            np.float32
-        )
-        evidence = start + features @ coefficients
+        fitted = fit_logistic(features.rows(index), posterior[index], weights, start[index], coefficients)
+        coefficients = fitted.astype(np.float32)
+        evidence = start + features.dot(coefficients)
     return coefficients, matches
 
 

@@ -1,16 +1,17 @@
 """The pairs that are worth a second look, with all that the learned models see of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from reviewapp.matching.arrays import positions, rank_within
+from reviewapp.matching.arrays import chunks, in_parallel, positions, rank_within
 from reviewapp.matching.baseline import fit_baseline
 from reviewapp.matching.blocking_passes import candidate_pairs
 from reviewapp.matching.clusters import ClusterSupport, Members
 from reviewapp.matching.comparing.pairs import Compared
-from reviewapp.matching.features import Columns, Features, field_features
+from reviewapp.matching.features import Columns, Features, FieldFeatures
 from reviewapp.matching.fellegi_sunter import cells
 from reviewapp.matching.groups import Groups
 from reviewapp.matching.opinions import Given, Likeness, Opinion, fixed_combination, imported, text_opinion
@@ -18,27 +19,29 @@ from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.rivals import Rivals
 from reviewapp.matching.settings import LinkType, Settings
-from reviewapp.progress import Progress
+from reviewapp.progress import SILENT, Progress
 
 _HOPELESS = (-12, -8)  # log odds under which a pair is dropped: if there is room to spare, and if not
 _FEW_PAIRS = 40_000
 _FEW_RECORDS = 30_000
 _RIVALS_SHOWN = 3
+_BLOCK = 1 << 15  # pairs whose features fit in the processor's cache
 
 
 @dataclass(frozen=True)
 class Described:
     compared: Compared
     start: np.ndarray  # (pairs,) the baseline's log odds
-    weights: np.ndarray  # (pairs, fields) float16 Fellegi-Sunter weights, as natural logs
+    weights: np.ndarray  # (pairs, fields) float16 Fellegi-Sunter weights, in log2
     features: Features
 
-    def with_more(self, more: Self) -> Self:
-        return type(self)(
-            Compared.join([self.compared, more.compared]),
-            np.concatenate([self.start, more.start]),
-            np.concatenate([self.weights, more.weights]),
-            Features(self.features.names, np.concatenate([self.features.matrix, more.features.matrix])),
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            Compared.join([part.compared for part in parts]),
+            np.concatenate([part.start for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            Features.join([part.features for part in parts]),
         )
 
 
@@ -52,25 +55,34 @@ class Shortlist:
             keys, opinion = imported(prepared, given)
             compared = prepared.comparisons.compare(*split_keys(keys), progress.part(0, 0.7))
             link_type = link_type or LinkType.MANY_TO_MANY  # which leaves the scores as they came
-            self.baseline, _ = fit_baseline(prepared, compared, link_type, opinion, None, progress.part(0.7, 0.9))
+            self.baseline, _ = fit_baseline(prepared, compared, link_type, opinion, progress.part(0.7, 0.85))
             self.candidates = len(keys)
         else:
-            compared = self._search(link_type, progress.part(0, 0.9))
-        progress.step("Weighing the evidence", 0.9)
+            compared = self._search(link_type, progress.part(0, 0.85))
+        progress.step("Weighing the evidence", 0.85)
         if prepared.text and not self._likeness:
             self._likeness = Likeness(prepared.text, compared, prepared)
-        self.pairs = self.describe(compared)
+        self._field_features = FieldFeatures(prepared.comparisons, bool(prepared.sides.right))
+        self.pairs = self.describe(compared, progress.part(0.88, 1))
 
-    def describe(self, compared: Compared) -> Described:
-        comparisons, pair_cells = self._prepared.comparisons, cells(self._prepared.comparisons, compared)
+    def describe(self, compared: Compared, progress: Progress = SILENT) -> Described:
+        def work(chunk: slice) -> Described:
+            progress.step("Weighing the evidence", chunk.start / max(len(compared), 1))
+            return self._describe_chunk(compared.take(np.arange(chunk.start, chunk.stop)))
+
+        return Described.join(in_parallel(work, chunks(len(compared), _BLOCK)))
+
+    def _describe_chunk(self, compared: Compared) -> Described:
+        pair_cells = cells(self._prepared.comparisons, compared)
         weights = [self.baseline.model.field_weights(field)[cell] for field, cell in enumerate(pair_cells)]
         start = self.baseline.odds(compared, pair_cells)
         columns: Columns = {"start": np.clip(start, -20, 20) / 8, "constant": np.full(len(start), 2, np.float32)}
         if self._settings.combination == "svm":
-            columns |= field_features(comparisons, compared, weights, bool(self._prepared.sides.right))
+            columns |= self._field_features(compared, weights)
             # Where fields tell records apart, look-alikes say only that there is a rival, which is counted later.
             columns |= self._likeness.features(compared, self._prepared.is_text) if self._likeness else {}
-        return Described(compared, start, np.array(weights, np.float16).T, Features.of(columns))
+        shown = (np.column_stack(weights) / np.float32(np.log(2))).astype(np.float16)
+        return Described(compared, start, shown, Features.of(columns))
 
     def context(self, compared: Compared) -> Rivals | ClusterSupport:
         sides = self._prepared.sides
@@ -85,15 +97,22 @@ class Shortlist:
         keys = candidate_pairs(prepared, self._settings, first_look.part(0, 0.4))
         pairs = prepared.comparisons.compare(*split_keys(keys), first_look.part(0.4, 0.75))
         opinion = self._opinion(pairs)
-        self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, None, first_look.part(0.75, 1))
+        self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, first_look.part(0.75, 1))
         if not prepared.sides.right:
             # Large clusters show their size only through the pairs inside them, so the model is fitted again.
             self._groups = Groups.find(pairs.first, pairs.second, evidence, prepared.mass, self._odds)
             implied = self._groups.keys[positions(keys, self._groups.keys) < 0]
             pairs = Compared.join([pairs, prepared.comparisons.compare(*split_keys(implied), progress.part(0.6, 0.8))])
             pairs = pairs.take(np.argsort(pair_keys(pairs.first, pairs.second), kind="stable"))
-            again = progress.part(0.8, 1)
-            self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, self._groups, again)
+            self.baseline, evidence = fit_baseline(
+                prepared,
+                pairs,
+                link_type,
+                opinion,
+                progress.part(0.8, 1),
+                groups=self._groups,
+                earlier=self.baseline.model,
+            )
         self.candidates = len(pairs)
         return pairs.take(np.flatnonzero(self._promising(pairs, evidence)))
 

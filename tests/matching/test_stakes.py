@@ -11,7 +11,7 @@ from reviewapp.matching.values import Sides
 
 # Clusters 0-3 and 4-7, with 3 a stray member; and two single records.
 EVIDENCE = {pair: 1 if 3 in pair else 9 for part in (range(4), range(4, 8)) for pair in combinations(part, 2)}
-EVIDENCE |= dict.fromkeys(product((0, 1, 3), (4, 5)), -2) | {(8, 9): -1}
+EVIDENCE |= dict.fromkeys(product((0, 1, 3), (4, 5)), 0) | {(8, 9): -1}
 
 
 def queue(answers, evidence=EVIDENCE):
@@ -25,7 +25,7 @@ def queue(answers, evidence=EVIDENCE):
     priority = priorities(pairs, posterior, decided == 0, np.flatnonzero(decided), stakes, Sides(10, 0))
     settled = stakes.of(np.flatnonzero(decided == 0), 10)[0]
     open_pairs = [pair for pair in evidence if pair not in answers]
-    between = [pair for pair, count in zip(open_pairs, settled, strict=True) if count == 16]
+    between = [pair for pair, count in zip(open_pairs, settled, strict=True) if count >= 12]
     return [list(evidence)[i] for i in np.argsort(-priority)], between
 
 
@@ -44,5 +44,5 @@ def test_a_no_settles_a_merge():
 
 
 def test_among_sure_merges_the_smallest_is_asked_first():
-    order, _ = queue({}, {pair: 15 if odds > 0 else -25 for pair, odds in EVIDENCE.items()})
+    order, _ = queue({}, {pair: 15 if odds >= 1 else -25 for pair, odds in EVIDENCE.items()})
     assert order.index((8, 9)) < order.index((0, 4))
