@@ -37,17 +37,28 @@ ENCODINGS = {
 }
 
 
+class _OpenChoice(Choice):
+    """The usual values by name; any other can be typed."""
+
+    def __init__(self, name: str, usual: dict[str, str], value: str | None) -> None:
+        super().__init__(name, {DETECT: None, **usual}, value)
+        self._named = {DETECT: None, **usual}
+        self.setEditable(True)
+        if value not in self._named.values():
+            self.setEditText(value or "")
+
+    def value(self) -> str | None:
+        typed = self.currentText().strip() or self.currentText()  # a space can be a separator
+        return self._named.get(typed, typed) or None
+
+
 def ask_read_options(
     parent: QWidget, options: ReadOptions, detected: Detected | None, use: Callable[[ReadOptions], object]
 ) -> None:
     sheets = ", ".join(detected.sheets) if detected else ""
     sheet = line_edit("Sheet or table", sheets or DETECT, options.sheet or "")
-    encodings = {DETECT: None, **ENCODINGS}
-    encoding = Choice("Encoding", encodings, options.encoding)
-    encoding.setEditable(True)  # any other name can be typed
-    if options.encoding not in encodings.values():
-        encoding.setEditText(options.encoding or "")
-    separator = Choice("Separator", {DETECT: None} | {name.title(): name for name in SEPARATORS}, options.separator)
+    encoding = _OpenChoice("Encoding", ENCODINGS, options.encoding)
+    separator = _OpenChoice("Separator", {name.title(): name for name in SEPARATORS}, options.separator)
     header = QSpinBox(minimum=-1, maximum=10_000)
     header.setSpecialValueText(DETECT)
     header.setValue(-1 if options.header_row is None else options.header_row)
@@ -57,10 +68,9 @@ def ask_read_options(
     quoted = check_box("Quotation marks enclose values", bool(options.quote))
 
     def accept() -> None:
-        typed = encoding.currentText().strip()
         use(
             ReadOptions(
-                encoding=encodings.get(typed, typed) or None,
+                encoding=encoding.value(),
                 separator=separator.value(),
                 header_row=None if header.value() < 0 else header.value(),
                 sheet=sheet.text().strip() or None,

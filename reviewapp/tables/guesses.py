@@ -14,8 +14,7 @@ from reviewapp.errors import InputError
 from reviewapp.tables.table import SOURCE_COLUMN, Detected, Format, Table
 
 _USUAL = "windows-1252"
-_LEAST_EVIDENCE = 10  # characters beyond ASCII; with fewer, a guess that departs from the usual is mostly wrong
-_MOST_EXAMPLES = 5
+_MOST_EXAMPLES = 8
 _VALUES_SAMPLED = 2_000  # in each column
 _WORD_BEYOND_ASCII = re.compile(r"[!-~]{0,15}[^\x00-\x7f]\S{0,15}", re.ASCII)
 
@@ -28,7 +27,9 @@ def with_guess(table: Table, file: str) -> Table:
     accents = "".join(each for word in _accented_words(table.data) for each in word if not each.isascii())
     if not accents:
         return replace(table, detected=replace(found, encoding="ascii"))
-    if len(accents) < _LEAST_EVIDENCE and accents.encode(found.encoding) != accents.encode(_USUAL, "replace"):
+    # With less than an accent in ten rows, a guess that departs from the usual one is mostly wrong.
+    is_thin = len(accents) < min(max(table.data.num_rows // 10, 10), 100)
+    if is_thin and accents.encode(found.encoding) != accents.encode(_USUAL, "replace"):
         raise InputError(
             f"It is not plain UTF-8, and has too few accents to tell its encoding: {found.encoding} would give "
             f"{accented_examples(table.data)}. Choose the encoding. For Western European Windows, it is cp1252."
@@ -47,10 +48,11 @@ def encoding_notices(data: pa.Table, detected: Detected) -> list[str]:
 
 
 def accented_examples(data: pa.Table) -> str:
-    """A few quoted words that show the commonest characters beyond ASCII. Empty if there are none."""
+    """A few quoted words, with different characters beyond ASCII. Symbols come first: a wrong guess makes many."""
     words = _accented_words(data)
     chosen: list[str] = []
-    for character, _ in Counter("".join(words)).most_common():
+    counts = Counter("".join(words))
+    for character in sorted(counts, key=lambda each: (each.isalpha(), -counts[each])):
         if len(chosen) < _MOST_EXAMPLES and not character.isascii() and character not in "".join(chosen):
             chosen.append(next(word for word in words if character in word))
     return ", ".join(f"“{word}”" for word in chosen)

@@ -16,3 +16,16 @@ def test_a_guessed_encoding_is_shown_and_another_can_be_tried(open_window, choos
     settle(window)
     assert slot.problem.text() == "Read as cp1250, it gives “Wiśniewski”."
     assert slot.source().options.encoding == "cp1250"
+
+
+def test_an_unusual_separator_can_be_typed(open_window, tmp_path):
+    (tmp_path / "people.txt").write_text("id^name\n1^Ann\n")
+    window = open_window()
+    window.start.left.choose([tmp_path / "people.txt"])
+    settle(window)
+    assert "Choose that as the separator" in window.start.left.problem.text()
+    click(window.start.left, "Reading options")
+    named(dialog_of(window), "Separator").setEditText("^")
+    click(dialog_of(window), "Read again")
+    settle(window)
+    assert window.start.left.glance.preview.column_names == ["id", "name"]

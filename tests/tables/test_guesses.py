@@ -8,8 +8,8 @@ from reviewapp.tables.reading import ReadOptions, read_table, read_tables
 ENGLISH = b"id,name\n" + b"1,Ann Smith\n" * 3_000
 
 
-def ten(name):
-    return "".join(f"2,{name} {initial}\n" for initial in "ABCDEFGHIJ")
+def many(name):
+    return "".join(f"2,{name} {number}\n" for number in range(100))
 
 
 def notices(table):
@@ -26,13 +26,13 @@ def read(tmp_path, content, **options):
     [("cp1250", "Łukasz"), ("cp1254", "Yılmaz"), ("cp1251", "Иван"), ("cp850", "Schäfer"), ("mac_roman", "Renée")],
 )
 def test_a_guess_is_shown_with_a_value_as_it_was_read_and_can_be_overruled(tmp_path, encoding, name):
-    content = ENGLISH + ten(name).encode(encoding)
+    content = ENGLISH + many(name).encode(encoding)
     guessed = read(tmp_path, content)
     [notice] = notices(guessed)
-    as_read = guessed.data["name"][-1].as_py().removesuffix(" J")
+    as_read = guessed.data["name"][-1].as_py().removesuffix(" 99")
     assert f"guess: {guessed.detected.encoding}. That gives “{as_read}”." in notice
     named = read(tmp_path, content, encoding=encoding)
-    assert named.data["name"][-1].as_py() == f"{name} J" and not notices(named)
+    assert named.data["name"][-1].as_py() == f"{name} 99" and not notices(named)
 
 
 @pytest.mark.parametrize("name", ["Zoë", "Åsa", "Peña", "Straße", "Niccolò"])
@@ -42,9 +42,9 @@ def test_a_guess_from_next_to_nothing_is_refused(tmp_path, name):
 
 
 def test_a_stray_byte_in_utf_8_is_shown_and_then_found(tmp_path):
-    content = ENGLISH + ten("José").encode() + "3,O’Brien\n".encode("cp1252")
+    content = ENGLISH + many("José").encode() + "3,O’Brien\n".encode("cp1252")
     assert "“JosÃ" in notices(read(tmp_path, content))[0]
-    with pytest.raises(InputError, match="Line 3,012 is not utf-8"):
+    with pytest.raises(InputError, match="Line 3,102 is not utf-8"):
         read(tmp_path, content, encoding="utf-8")
 
 
@@ -68,3 +68,9 @@ def test_of_stacked_files_only_the_guessed_one_is_quoted(tmp_path):
 def test_an_old_stata_file_states_no_encoding(tmp_path, release, count):
     pd.DataFrame({"name": ["José"]}).to_stata(tmp_path / "people.dta", version=release)
     assert len(notices(read_table(tmp_path / "people.dta"))) == count
+
+
+def test_many_accents_that_are_right_do_not_crowd_out_one_that_is_wrong(tmp_path):
+    names = [f"Ann{letter}" for letter in "áéíóúäöüçôîë"] * 5 + ["Małgorzata"]
+    content = ENGLISH + "".join(f"2,{name}\n" for name in names).encode("cp1250")
+    assert "gives “Ma³gorzata”, " in notices(read(tmp_path, content))[0]
