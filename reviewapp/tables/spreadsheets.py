@@ -29,8 +29,11 @@ def read_spreadsheet(path: Path, options: ReadOptions) -> Table:
             ) from None
         raise InputError(f"It is damaged, or not a workbook ({error}). If it is a ZIP archive, unpack it.") from None
     rows = [_row_text(row) for row in cells]
-    for row, column, text in padded_codes(path, sheet.name):
-        rows[row][column] = text
+    try:
+        for row, column, text in padded_codes(path, sheet.name):
+            rows[row][column] = text
+    except Exception as error:  # its readers meet damage with errors of a dozen kinds
+        raise InputError("Its cell formats are damaged. Open it in a spreadsheet, and save it again.") from error
     data, header_row, notes = layout.from_rows(rows, options.header_row)
     if len(names) > 1 and options.sheet is None:
         notes += (f"Only the sheet “{sheet.name}” was read, of {len(names)}.",)

@@ -111,6 +111,14 @@ def test_a_stray_value_in_a_sheets_far_corner_is_explained(tmp_path):
         read_table(tmp_path / "people.xlsx")
 
 
+def test_damage_to_a_part_that_only_formats_need_is_explained(tmp_path):
+    content = bytearray((FILES / "codes.ods").read_bytes())
+    content[content.index(b"styles.xml") + 100] ^= 0xFF
+    (tmp_path / "codes.ods").write_bytes(content)
+    with pytest.raises(InputError, match="formats are damaged"):
+        read_table(tmp_path / "codes.ods")
+
+
 def test_spreadsheet_cells_are_read_as_they_are_shown(tmp_path):
     cells = [
         (2134, "00000", "02134"),
