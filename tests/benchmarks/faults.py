@@ -99,6 +99,7 @@ def faults_left(folder, acknowledged, sample):
         with Project.open(folder / "project.review") as project:
             lost = acknowledged - {each.note for each in project.workspace.ledger.decisions}
             project.label(*min(sample.truth), "match")
+            stray += folder.glob("*-journal")  # it is part of the project only until the next write
             if needs_match(project.workspace):
                 project.retrain()
             project.next_pairs()
