@@ -3,11 +3,11 @@ import json
 import pandas as pd
 import pytest
 
-from reviewapp import Cancelled, InputError, Project, ProjectError, SettingsError
+from reviewapp import Cancelled, InputError, Project, ProjectError, SettingsError, memory
 from reviewapp.matching.settings import LinkType, Rule, Tolerance
 from reviewapp.progress import Progress
 from reviewapp.tables.reading import ReadOptions
-from reviewapp.workflow import memory, models, scoring
+from reviewapp.workflow import models, scoring
 
 PEOPLE = pd.DataFrame({"id": ["1", "2", "2", ""], "name": ["Ann Lee", "Bo Smith", "Bo Jones", "Cy Fox"]})
 

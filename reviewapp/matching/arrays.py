@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from reviewapp.progress import SILENT, Progress
 from reviewapp.similarity.tokens import ranges
 
 CORES = os.cpu_count() or 1
@@ -20,13 +21,18 @@ R = TypeVar("R")
 _thread = threading.local()
 
 
-def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def in_parallel(work: Callable[[T], R], items: Iterable[T], progress: Progress = SILENT, stage: str = "") -> list[R]:
     """`work` on each item, on all cores: NumPy, SciPy and Arrow release the GIL. An error drops the rest."""
+    items = list(items)
     if getattr(_thread, "is_worker", False):  # the cores are taken already
         return list(map(work, items))
     pool = ThreadPoolExecutor(CORES, initializer=setattr, initargs=(_thread, "is_worker", True))
     try:
-        return list(pool.map(work, items))
+        results: list[R] = []
+        for future in [pool.submit(work, item) for item in items]:
+            progress.step(stage, len(results) / len(items))
+            results.append(future.result())
+        return results
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,6 +1,7 @@
 """The first opinion on each pair, formed without labels, and the Fellegi-Sunter model that explains it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -8,7 +9,7 @@ from scipy.special import expit
 from reviewapp.matching.arrays import positions
 from reviewapp.matching.candidates import random_pairs
 from reviewapp.matching.comparing.pairs import Compared
-from reviewapp.matching.fellegi_sunter import Estimator, FellegiSunter, cells
+from reviewapp.matching.fellegi_sunter import STAGE, Estimator, FellegiSunter, cells
 from reviewapp.matching.groups import Groups
 from reviewapp.matching.opinions import Opinion
 from reviewapp.matching.prepared import Prepared
@@ -16,7 +17,7 @@ from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.rivals import Rivals, detect_link_type
 from reviewapp.matching.self_training import weighted_sample
 from reviewapp.matching.settings import LinkType
-from reviewapp.progress import Progress
+from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.kinds import Kind
 
 _ROUNDS = 4
@@ -37,9 +38,9 @@ class Baseline:
     def method(self) -> str:
         return self.opinion.method if self.opinion else "Fields were weighed by the Fellegi-Sunter model, fitted by EM."
 
-    def odds(self, pairs: Compared, pair_cells: np.ndarray) -> np.ndarray:
+    def odds(self, pairs: Compared, pair_cells: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
         if not self.opinion:
-            return self.model.evidence(pair_cells)
+            return self.model.evidence(pair_cells, progress)
         odds = self.opinion.odds(pairs).astype(np.float32)
         for field, values in enumerate(self.prepared.values):
             if self.opinion.of_text_only and values.kind in _NOT_TEXT:
@@ -63,7 +64,7 @@ def fit_baseline(
     """
     stands_for = groups.stands_for(pairs.first, pairs.second) if groups else np.ones(len(pairs))
     estimator = _estimator(prepared, pairs, float(stands_for.sum()), groups)
-    model, pair_cells = earlier or estimator.start(pairs), cells(prepared.comparisons, pairs)
+    model, pair_cells = earlier or estimator.start(pairs), cells(prepared.comparisons, pairs, progress.part(0, 0.1))
 
     def improved(model: FellegiSunter, evidence: np.ndarray, posterior: np.ndarray, steps: int) -> FellegiSunter:
         index, weights = weighted_sample(expit(evidence) + 0.05, _SAMPLE)
@@ -75,21 +76,21 @@ def fit_baseline(
             model = estimator.maximise(model, sample, membership * (weights * stands_for[index]))
         return model
 
-    evidence = opinion.odds(pairs) if opinion else model.evidence(pair_cells)
+    evidence = opinion.odds(pairs) if opinion else model.evidence(pair_cells, progress.part(0.1, 0.2))
     if not opinion and not earlier:
-        progress.step("Learning the field weights", 0.15)
         model = improved(model, evidence, evidence, _STEPS)
-        evidence = model.evidence(pair_cells)
+        evidence = model.evidence(pair_cells, progress.part(0.2, 0.3))
     # One file has no rivals to count again. It is fitted twice instead, with half the steps each time.
     rounds = _ROUNDS if prepared.sides.right and not opinion else 1
     steps = _STEPS if prepared.sides.right or opinion else _STEPS * _ROUNDS // 2
     for done in range(rounds):
-        progress.step("Learning the field weights", 0.3 + 0.7 * done / rounds)
+        part = progress.part(0.3, 1).part(done / rounds, (done + 1) / rounds)
         found = link_type or _link_type(prepared, pairs, evidence)
         rivals = Rivals(pairs.first, pairs.second, prepared.sides, found)
-        model = improved(model, evidence, rivals.posterior(evidence, model.matches, 3), steps)
+        count_rivals = partial(rivals.posterior, evidence, model.matches, 3)
+        model = improved(model, evidence, part.part(0.2, 0.7).wait_for(STAGE, count_rivals, len(pairs) / 1e7), steps)
         baseline = Baseline(prepared, model, found, opinion)
-        evidence = baseline.odds(pairs, pair_cells)
+        evidence = baseline.odds(pairs, pair_cells, part.part(0.7, 1))
     return baseline, evidence
 
 

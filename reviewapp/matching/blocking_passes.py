@@ -26,11 +26,12 @@ def candidate_pairs(prepared: Prepared, settings: Settings, progress: Progress) 
     if settings.automatic_blocking and sides.pairs <= _ALL_PAIRS:
         found.append(exact_pairs([np.zeros((1, sides.records), np.int32)], sides, _ALL_PAIRS))
     elif settings.automatic_blocking:
-        keys = key_pairs(prepared.values, sides, progress.part(0, 0.5))
+        by_keys = progress.part(0, 0.5 if prepared.text else 1)
+        keys = key_pairs(prepared.values, sides, by_keys.part(0, 0.7))
         # The sieve sees only spelling, field by field: too little where fields are few, and blind to swapped names.
-        found.append(
-            sieve(keys, prepared.values, prepared.roles, sides) if prepared.roles.structured >= _SIEVE_FIELDS else keys
-        )
+        if prepared.roles.structured >= _SIEVE_FIELDS:
+            keys = sieve(keys, prepared.values, prepared.roles, sides, by_keys.part(0.7, 1))
+        found.append(keys)
         names = [each for each in prepared.values if each.kind in PERSONAL_KINDS][:3]
         found += [swapped_pairs(pair, sides) for pair in combinations(names, 2)]
         if prepared.text:

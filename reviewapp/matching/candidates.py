@@ -1,6 +1,7 @@
 """Candidate pairs, as a union of bounded passes that the data choose."""
 
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import combinations, product
@@ -17,6 +18,7 @@ from reviewapp.progress import Progress
 from reviewapp.similarity.tokens import document_frequencies, ranges
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
+STAGE = "Finding candidate pairs"
 MAX_PASSES = 40
 _SMALL_BUDGET = 5000  # pairs that one pass may propose, however few the records
 _WINDOW = 5
@@ -38,17 +40,12 @@ class Key:
 def key_pairs(values: Sequence[Values], sides: Sides, progress: Progress) -> np.ndarray:
     """Sorted keys of the pairs that share a rare key or two keys at once, or whose amounts are near."""
     budget = _budget(sides)
-    keys = [key for found in in_parallel(lambda i: _keys(i, values[i], sides), range(len(values))) for key in found]
-    passes: list[Callable[[], np.ndarray]] = [
-        partial(exact_pairs, [key.codes for key in group], sides, budget) for group in _choose(keys, sides, budget)
-    ]
+    by_field = in_parallel(lambda i: _keys(i, values[i], sides), range(len(values)), progress.part(0, 0.1), STAGE)
+    groups = _choose([key for keys in by_field for key in keys], sides, budget)
+    passes = [partial(exact_pairs, [key.codes for key in group], sides, budget) for group in groups]
     passes += [partial(_near_pairs, each, block, sides) for each, block in _near_passes(values, sides)]
-
-    def run(place: int) -> np.ndarray:
-        progress.step("Finding candidate pairs", place / len(passes))
-        return passes[place]()
-
-    return distinct(np.concatenate([np.empty(0, np.int64), *in_parallel(run, range(len(passes)))]))
+    found = [np.empty(0, np.int64), *in_parallel(operator.call, passes, progress.part(0.1, 0.85), STAGE)]
+    return progress.part(0.85, 1).wait_for(STAGE, lambda: distinct(np.concatenate(found)), sides.records / 4e6)
 
 
 def exact_pairs(parts: Sequence[np.ndarray], sides: Sides, budget: int) -> np.ndarray:
@@ -182,6 +179,8 @@ def _near_passes(values: Sequence[Values], sides: Sides) -> list[tuple[Values, n
     """
     by_chance = sorted((each for each in values if each.filled > 0.3), key=lambda each: each.chance)
     amounts, dates = ([each for each in by_chance if each.kind is kind][:1] for kind in (Kind.NUMBER, Kind.DATE))
+    if not amounts and len(values) > 3:
+        return []
     texts = [each for each in by_chance if each.kind in (*_TEXT_KINDS, *PERSONAL_KINDS)][:1]
     starts = [np.append(_start(each.text, length), -1)[each.codes[0]] for each in texts for length in (1, 3, 9)]
     starts = starts or [np.zeros(sides.records, np.int64)]
@@ -189,7 +188,7 @@ def _near_passes(values: Sequence[Values], sides: Sides) -> list[tuple[Values, n
     for date, shift in product(dates, (0, 7)):
         fortnight = (np.append(day_numbers(date.numbers), np.nan)[date.codes[0]] + shift) // 14
         blocks.append(np.where(starts[0] >= 0, np.nan_to_num(fortnight % 10_000, nan=-np.inf) + 10_000 * starts[0], -1))
-    return [*product(amounts, blocks), *product(dates if len(values) <= 3 and not amounts else [], starts[1:])]
+    return [*product(amounts, blocks), *product([] if amounts else dates, starts[1:])]
 
 
 def _near_pairs(values: Values, block: np.ndarray, sides: Sides) -> np.ndarray:

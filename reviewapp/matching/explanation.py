@@ -11,12 +11,13 @@ from reviewapp.matching.learning import Lesson
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import FieldModel, Level, Model, Scores
 from reviewapp.matching.shortlist import Described, Shortlist
+from reviewapp.progress import Progress
 
 _LOG2 = np.float32(np.log(2))
 
 
 def ranked_scores(
-    prepared: Prepared, pairs: Described, odds: np.ndarray, priority: np.ndarray, flags: np.ndarray
+    prepared: Prepared, pairs: Described, odds: np.ndarray, priority: np.ndarray, flags: np.ndarray, progress: Progress
 ) -> Scores:
     order = falling_order(odds)
 
@@ -28,7 +29,7 @@ def ranked_scores(
             left, right = np.minimum(left, right), np.maximum(left, right)
         return left, right, compared.levels.T, pairs.weights.take(index, 0), _holders(prepared, compared).T
 
-    parts = zip(*in_parallel(ranked, chunks(len(order))), strict=True)
+    parts = zip(*in_parallel(ranked, chunks(len(order)), progress, "Ranking the pairs"), strict=True)
     left, right, *explanation = (np.ascontiguousarray(np.concatenate(part)) for part in parts)
     return Scores(left, right, odds[order].astype(np.float32) / _LOG2, priority[order], flags[order], *explanation)
 

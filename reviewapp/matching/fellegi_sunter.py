@@ -24,8 +24,10 @@ from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compar
 from reviewapp.matching.results import Agreement
 from reviewapp.matching.roles import Roles
 from reviewapp.matching.values import Sides, Values
+from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
+STAGE = "Learning the field weights"
 MATCH, MOVED, RANDOM = range(3)  # the classes; the near misses follow
 RARITIES = 64  # steps in which a value's rarity is counted
 _USUAL_RARITY = 16
@@ -37,7 +39,7 @@ _MOST_UNLIKE = 0.2
 _MOST_MOVED = 0.25  # for each plain match
 
 
-def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
+def cells(comparisons: Comparisons, compared: Compared, progress: Progress = SILENT) -> np.ndarray:
     """(fields, pairs) uint16: each level with the rarity of the value agreed on, as `level * RARITIES + step`."""
     found = compared.levels.astype(np.uint16) * RARITIES + _USUAL_RARITY
 
@@ -51,7 +53,7 @@ def cells(comparisons: Comparisons, compared: Compared) -> np.ndarray:
             ours, theirs = comparisons.codes(field, compared, alike)
             found[field][alike] += _steps(np.minimum(values.rarity[ours], values.rarity[theirs]) / 2)
 
-    in_parallel(add_rarity, range(len(found)))
+    in_parallel(add_rarity, range(len(found)), progress, STAGE)
     return found
 
 
@@ -82,9 +84,10 @@ class FellegiSunter:
         """log(m / u) for each of the field's cells; 0 where it is missing."""
         return self._weights[field]
 
-    def evidence(self, cells: np.ndarray) -> np.ndarray:
+    def evidence(self, cells: np.ndarray, progress: Progress = SILENT) -> np.ndarray:
         """Each pair's log odds of being a match."""
-        return np.concatenate(in_parallel(lambda chunk: self.classify(cells[:, chunk])[0], chunks(cells.shape[1])))
+        parts = in_parallel(lambda chunk: self.classify(cells[:, chunk])[0], chunks(cells.shape[1]), progress, STAGE)
+        return np.concatenate(parts)
 
     def classify(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log odds of a match, and (classes, pairs) each class's share of the matches or of the non-matches."""

@@ -1,6 +1,6 @@
 """Scores the pairs of two tables, or of one, with whatever answers there are."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -92,8 +92,8 @@ class _Run:
         ceiling = np.inf if self._imported else safeguards.sibling_ceiling(prepared, pairs.compared)
         flags[no_label > ceiling] |= np.uint8(Flag.SIBLINGS)
         evidence, lesson = self._taught(pairs, np.minimum(no_label, ceiling), context, taught, saved, progress)
-        progress.step("Ranking the pairs", 0.7)
-        odds, meetings = context.outlook(evidence, self._matches)
+        outlook = partial(context.outlook, evidence, self._matches)
+        odds, meetings = progress.part(0.7, 0.85).wait_for("Ranking the pairs", outlook, len(evidence) / 3e6)
         odds = np.clip(odds, -_SUREST, _SUREST)
         progress.step("Ranking the pairs", 0.85)
         tied = safeguards.ties(pairs.compared, evidence, odds, link_type, prepared.sides)
@@ -106,7 +106,7 @@ class _Run:
         priority = priorities(pairs.compared, odds, is_open, answered, stakes, prepared.sides)
         model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
-        return Result(ranked_scores(prepared, pairs, odds, priority, flags), model, fields)
+        return Result(ranked_scores(prepared, pairs, odds, priority, flags, progress.part(0.9, 1)), model, fields)
 
     def _constrained(self, pairs: Described, taught: Taught, flags: np.ndarray, family: np.ndarray) -> Constrained:
         decided = -(flags & np.uint8(Flag.NEVER_LINK) > 0).astype(np.int8)

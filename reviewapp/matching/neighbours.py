@@ -21,11 +21,11 @@ def nearest(
     holders = np.diff(postings.indptr)
 
     def search(chunk: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        progress.step("Looking for similar records", chunk.start / max(queries.shape[0], 1))
         found = sp_matmul_topn(csr_matrix(_rarest(queries[chunk], holders, work)), postings, top_n=count).tocoo()
         return found.row + chunk.start, found.col, found.data
 
-    rows, columns, dots = zip(*in_parallel(search, chunks(queries.shape[0], _QUERIES)), strict=True)
+    found = in_parallel(search, chunks(queries.shape[0], _QUERIES), progress, "Looking for similar records")
+    rows, columns, dots = zip(*found, strict=True)
     return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
 
 

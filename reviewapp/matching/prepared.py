@@ -1,7 +1,7 @@
 """Both sides, cleaned and ready to compare."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,7 @@ from reviewapp.progress import Progress
 _FEW_RECORDS = 20_000
 _MANY_FIELDS = 6
 _FULLNESS = 3
+_STAGE = "Cleaning the values"
 
 
 class Prepared:
@@ -28,19 +29,15 @@ class Prepared:
     def __init__(self, sources: Sequence[Records], fields: Sequence[Field], progress: Progress) -> None:
         self.sources = sources
         self.sides = Sides(len(sources[0]), len(sources[1]) if len(sources) > 1 else 0)
-        orders = in_parallel(_content_order, sources)
+        sort = partial(in_parallel, _content_order, sources)
+        orders = progress.part(0, 0.25).wait_for(_STAGE, sort, self.sides.records / 2e6)
         self.outer = np.concatenate(orders).astype(np.int32)  # each record's number on its own side
         self._inner = [
             np.argsort(order).astype(np.int32) + start
             for order, start in zip(orders, (0, self.sides.left), strict=False)
         ]
-
-        def clean(place: int) -> Values:
-            progress.step("Cleaning the values", place / len(fields))
-            return self.values_of(fields[place])
-
-        self.values = in_parallel(clean, range(len(fields)))
-        self.comparisons = Comparisons(self.values, values_recur=not self.sides.right)
+        self.values = in_parallel(self.values_of, fields, progress.part(0.25, 0.8), _STAGE)
+        self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(0.8, 1))
         self.roles = Roles.of(self.values)
 
     @property

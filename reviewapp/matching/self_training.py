@@ -5,6 +5,7 @@ pulling together is one that matches have. EM draws on this. Its E step is the c
 logistic regression of those probabilities on the features, which needs no independence between fields.
 """
 
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -42,8 +43,11 @@ def self_train(
     coefficients = np.zeros(len(features.names), np.float32)
     evidence, matches = start, float(expit(start).sum()) / 2
     for done in range(rounds):
-        progress.step("Weighing the evidence", done / rounds)
-        posterior = expit(context.posterior(evidence, matches, 6))
+        part, in_context = (
+            progress.part(done / rounds, (done + 1) / rounds),
+            partial(context.posterior, evidence, matches, 6),
+        )
+        posterior = expit(part.wait_for("Weighing the evidence", in_context, len(start) / 3e6))
         matches, alone = float(posterior.sum()), expit(evidence)
         index, weights = weighted_sample(np.sqrt(alone * (1 - alone) + np.abs(posterior - alone)) + 0.003)
         fitted = fit_logistic(features.rows(index), posterior[index], weights, start[index], coefficients)

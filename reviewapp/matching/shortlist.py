@@ -19,12 +19,14 @@ from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.rivals import Rivals
 from reviewapp.matching.settings import LinkType, Settings
+from reviewapp.memory import require_memory
 from reviewapp.progress import SILENT, Progress
 
 _HOPELESS = (-12, -8)  # log odds under which a pair is dropped: if there is room to spare, and if not
 _FEW_PAIRS = 40_000
 _FEW_RECORDS = 30_000
 _RIVALS_SHOWN = 3
+_BYTES_PER_PAIR, _BYTES_PER_FIELD = 100, 28  # at least, for its features, its context and its scores
 _BLOCK = 1 << 15  # pairs whose features fit in the processor's cache
 
 
@@ -66,11 +68,13 @@ class Shortlist:
         self.pairs = self.describe(compared, progress.part(0.88, 1))
 
     def describe(self, compared: Compared, progress: Progress = SILENT) -> Described:
+        per_pair = _BYTES_PER_PAIR + _BYTES_PER_FIELD * len(compared.levels)
+        require_memory(per_pair * len(compared), f"Scoring {len(compared):,} pairs")
+
         def work(chunk: slice) -> Described:
-            progress.step("Weighing the evidence", chunk.start / max(len(compared), 1))
             return self._describe_chunk(compared.take(np.arange(chunk.start, chunk.stop)))
 
-        return Described.join(in_parallel(work, chunks(len(compared), _BLOCK)))
+        return Described.join(in_parallel(work, chunks(len(compared), _BLOCK), progress, "Weighing the evidence"))
 
     def _describe_chunk(self, compared: Compared) -> Described:
         pair_cells = cells(self._prepared.comparisons, compared)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewapp.matching.arrays import chunks, in_parallel
+from reviewapp.matching.candidates import STAGE
 from reviewapp.matching.results import split_keys
 from reviewapp.matching.roles import Roles
 from reviewapp.matching.values import Sides, Values
+from reviewapp.progress import Progress
 
 _FEW_PAIRS = 1_000_000  # so few are all compared in full
 _FIELDS = 8  # the most telling ones; a record's signatures then fill one cache line
@@ -16,12 +18,12 @@ _DISAGREEMENT = 5.0  # nats against a pair that differs in a field that names it
 _SLACK = 2.0  # nats
 
 
-def sieve(keys: np.ndarray, values: Sequence[Values], roles: Roles, sides: Sides) -> np.ndarray:
+def sieve(keys: np.ndarray, values: Sequence[Values], roles: Roles, sides: Sides, progress: Progress) -> np.ndarray:
     """Keep the pairs whose agreement is more surprising than a record's best partner by chance would show."""
     if len(keys) <= _FEW_PAIRS:
         return keys
     telling = sorted(range(len(values)), key=lambda i: values[i].filled * np.log(values[i].chance))[:_FIELDS]
-    found = in_parallel(_of_records, [values[i] for i in telling])
+    found = in_parallel(_of_records, [values[i] for i in telling], progress.part(0, 0.3), STAGE)
     signatures, surprises = (np.column_stack(each) for each in zip(*found, strict=True))
     sizes = np.maximum(np.bitwise_count(signatures), 1)
     against = np.isin(telling, roles.identity) * np.float32(_DISAGREEMENT)
@@ -37,7 +39,7 @@ def sieve(keys: np.ndarray, values: Sequence[Values], roles: Roles, sides: Sides
             np.einsum("ij,ij->i", credit, surprise) - ((credit == 0) & (surprise > 0)) @ against >= enough
         ]
 
-    return np.concatenate(in_parallel(kept, chunks(len(keys), 1 << 14)))
+    return np.concatenate(in_parallel(kept, chunks(len(keys), 1 << 14), progress.part(0.3, 1), STAGE))
 
 
 def _of_records(values: Values) -> tuple[np.ndarray, np.ndarray]:

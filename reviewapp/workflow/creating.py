@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pyarrow as pa
 
 from reviewapp.errors import InputError
+from reviewapp.memory import require_memory
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.database import Database, check_free
 from reviewapp.store.sides import Side, SideName, write_side
 from reviewapp.tables.reading import DETECT, ReadOptions, from_frame, read_tables
+from reviewapp.workflow.forecast import READING_PER_FILE_BYTE
 from reviewapp.workflow.identifying import RepeatedIds, make_side
-from reviewapp.workflow.memory import READING_PER_FILE_BYTE, require_memory
 from reviewapp.workflow.workspace import Workspace
 
 if TYPE_CHECKING:

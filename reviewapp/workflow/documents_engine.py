@@ -9,6 +9,7 @@ from reviewapp.errors import SettingsError
 from reviewapp.matching.results import Answers, Result
 from reviewapp.matching.settings import Columns, Field, Settings
 from reviewapp.matching.zones import SURE_WEIGHT
+from reviewapp.memory import require_memory
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.documents import Groups, read_documents, write_groups
 from reviewapp.tables.kinds import Kind
@@ -19,7 +20,6 @@ from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.roles import Role
 from reviewapp.workflow.documents_mentions import mentions_of
 from reviewapp.workflow.documents_table import column_roles
-from reviewapp.workflow.memory import require_memory
 from reviewapp.workflow.workspace import Workspace
 
 _NAME = Columns(("name",))

@@ -7,7 +7,8 @@ from reviewapp.matching.arrays import pairs_within, positions
 from reviewapp.matching.questions import open_pairs
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.zones import Zone
-from reviewapp.workflow.memory import LISTING_PER_PAIR, require_memory
+from reviewapp.memory import require_memory
+from reviewapp.workflow.forecast import LISTING_PER_PAIR
 from reviewapp.workflow.workspace import Pair, Workspace
 
 

@@ -11,13 +11,14 @@ from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Result
 from reviewapp.matching.settings import Tolerance
 from reviewapp.matching.settings_json import Setup
+from reviewapp.memory import require_memory
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.exchange import read_given
 from reviewapp.store.runs import Run, read_runs, write_run
 from reviewapp.workflow import deciding
 from reviewapp.workflow.documents_mentions import has_documents
+from reviewapp.workflow.forecast import matching_memory
 from reviewapp.workflow.ledger import Ledger
-from reviewapp.workflow.memory import matching_memory, require_memory
 from reviewapp.workflow.models import compare_runs
 from reviewapp.workflow.queue import Order, Ranking, ranking_by
 from reviewapp.workflow.refresh_questions import ask_again

@@ -46,7 +46,7 @@ def test_the_smallest_blocks_come_first_within_the_budget():
 def test_the_sieve_drops_most_chance_pairs_and_few_true_ones(prepared, truth, monkeypatch):
     monkeypatch.setattr(sieve, "_FEW_PAIRS", 0)
     keys = key_pairs(prepared.values, prepared.sides, SILENT)
-    kept = sieve.sieve(keys, prepared.values, prepared.roles, prepared.sides)
+    kept = sieve.sieve(keys, prepared.values, prepared.roles, prepared.sides, SILENT)
     assert len(kept) < 0.6 * len(keys)
     assert np.isin(truth, kept).mean() > 0.98
 

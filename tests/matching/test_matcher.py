@@ -227,3 +227,11 @@ def test_a_retrain_proposes_no_pairs_of_its_own_when_automatic_blocking_is_off(s
     matcher = matcher_of(sample, Settings(blocking=(BlockingPass("exact", ("phone",)),), automatic_blocking=False))
     before = matcher.score(Answers())
     assert len(matcher.score(true_answers(before, sample, 5)).scores) == len(before.scores)
+
+
+def test_more_pairs_than_fit_in_memory_are_refused_before_they_are_scored(sample, monkeypatch):
+    monkeypatch.setattr("reviewapp.memory._ALWAYS_FITS", 0)
+    monkeypatch.setattr("reviewapp.memory.available_memory", lambda: 1_000_000)
+    table = sample.left.drop_columns("id")
+    with pytest.raises(ReviewAppError, match=r"Scoring [\d,]+ pairs needs at least"):
+        Matcher(Records(pa.concat_tables([table[:5]] * 60)), None, DEFAULTS).score(Answers())

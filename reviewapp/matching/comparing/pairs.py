@@ -15,6 +15,7 @@ from reviewapp.matching.comparing.texts import MetricComparer, TextComparer
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.spelling import Spelling
 from reviewapp.matching.values import Values, in_one_vocabulary
+from reviewapp.memory import require_memory
 from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
@@ -49,10 +50,10 @@ class Compared:
 class Comparisons:
     """The comparisons of all fields."""
 
-    def __init__(self, values: Sequence[Values], values_recur: bool) -> None:
+    def __init__(self, values: Sequence[Values], values_recur: bool, progress: Progress = SILENT) -> None:
         """`values_recur` says that many pairs hold the same two values, as in the clusters of one file."""
         self.values, self._values_recur = values, values_recur
-        self._comparers = in_parallel(_comparer, values)
+        self._comparers = in_parallel(_comparer, values, progress, "Cleaning the values")
         self.outcomes: list[tuple[Outcome, ...]] = [
             (MISSING, SAME, SWAPPED, *comparer.outcomes, DIFFERENT) for comparer in self._comparers
         ]
@@ -62,11 +63,13 @@ class Comparisons:
         self._swaps = [_Swap(i, j, values[i], values[j]) for family in families for i, j in combinations(family[:3], 2)]
 
     def compare(self, first: np.ndarray, second: np.ndarray, progress: Progress = SILENT) -> Compared:
+        # The chunks, and the whole that is made of them.
+        require_memory(2 * (8 + 3 * len(self.values)) * len(first), f"Comparing {len(first):,} pairs")
+
         def work(chunk: slice) -> Compared:
-            progress.step("Comparing pairs", chunk.start / max(len(first), 1))
             return self.compare_chunk(first[chunk], second[chunk])
 
-        return Compared.join(in_parallel(work, chunks(len(first))))
+        return Compared.join(in_parallel(work, chunks(len(first)), progress, "Comparing pairs"))
 
     def compare_chunk(self, first: np.ndarray, second: np.ndarray) -> Compared:
         shape = (3, len(self.values), len(first))

@@ -2,8 +2,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from reviewapp import InputError
-from reviewapp.workflow import linking, memory
+from reviewapp import InputError, memory
+from reviewapp.workflow import forecast, linking
 
 
 def table(rows, columns, value="ann"):
@@ -12,10 +12,10 @@ def table(rows, columns, value="ann"):
 
 def test_the_forecast_grows_with_the_width_the_text_and_the_shorter_table():
     usual = table(100, 5)
-    forecast = memory.matching_memory(usual, usual)
-    assert memory.matching_memory(table(100, 50), table(100, 50)) == 10 * forecast
-    assert memory.matching_memory(usual, table(100, 5, "ann " * 100)) > 5 * forecast
-    assert memory.matching_memory(table(1, 5), table(199, 5)) < forecast
+    needed = forecast.matching_memory(usual, usual)
+    assert forecast.matching_memory(table(100, 50), table(100, 50)) == 10 * needed
+    assert forecast.matching_memory(usual, table(100, 5, "ann " * 100)) > 5 * needed
+    assert forecast.matching_memory(table(1, 5), table(199, 5)) < needed
 
 
 def test_a_cluster_with_too_many_pairs_to_list_is_refused(monkeypatch):
