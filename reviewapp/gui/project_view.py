@@ -13,8 +13,9 @@ from reviewapp.gui.desk import MOST_DECIDED_IN_THE_WINDOW, Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.page_list import PAGES, PageEntry
 from reviewapp.gui.widgets.layouts import STRETCH, column, holder, row, scrolling
+from reviewapp.store.correction_steps import Step
 from reviewapp.workflow import bulk, deciding
-from reviewapp.workflow.documents_undoing import next_correction, revert_correction
+from reviewapp.workflow.documents_undoing import corrected_pair, next_correction, revert_correction
 from reviewapp.workflow.wording import counted
 
 
@@ -118,8 +119,8 @@ class ProjectView(QWidget):
             desk.review.return_to(desk.workspace.ledger.decisions[-1])
             self._report("Undid", count)
 
-        if next_correction(desk.workspace, "undo"):
-            self._revert_correction("undo", "Undid")
+        if step := next_correction(desk.workspace, "undo"):
+            self._revert_correction("undo", step, "Undid")
         elif deciding.step_size(desk.workspace, "undo") > MOST_DECIDED_IN_THE_WINDOW:
             desk.run("Taking the answers back", bulk.revert, "undo", done=finish, blocking=True)
         else:
@@ -132,15 +133,20 @@ class ProjectView(QWidget):
             desk.review.move_on_if_settled()
             self._report("Redid", count)
 
-        if next_correction(desk.workspace, "redo"):
-            self._revert_correction("redo", "Redid")
+        if step := next_correction(desk.workspace, "redo"):
+            self._revert_correction("redo", step, "Redid")
         elif deciding.step_size(desk.workspace, "redo") > MOST_DECIDED_IN_THE_WINDOW:
             desk.run("Giving the answers again", bulk.revert, "redo", done=finish, blocking=True)
         else:
             self._report("Redid", len(desk.review.redo()))
 
-    def _revert_correction(self, action: deciding.Reversal, verb: str) -> None:
-        finish = partial(self.desk.say, f"{verb} a correction of the names.")
+    def _revert_correction(self, action: deciding.Reversal, step: Step, verb: str) -> None:
+        def finish() -> None:
+            if pair := corrected_pair(self.desk.workspace, step):
+                self.desk.review.go_to(pair)
+                self.desk.changed.emit()
+            self.desk.say(f"{verb} a correction of the names.")
+
         self.desk.change_records("Correcting the names", revert_correction, action, then=finish)
 
     def _report(self, verb: str, answers: int) -> None:

@@ -6,6 +6,13 @@ from enum import StrEnum
 PERSON, ORGANISATION, PLACE = "PER", "ORG", "LOC"
 READ_BUT = "It was read, but"  # opens a note on a document that is listed with the unread ones all the same
 
+_TYPE_WORDS = {
+    PERSON: "per person people individual human",
+    ORGANISATION: "org organisation organization company business entity institution agency",
+    PLACE: "loc gpe location place city town country region",
+}
+TYPE_SPELLINGS = {word: name_type for name_type, words in _TYPE_WORDS.items() for word in words.split()}
+
 
 @dataclass(frozen=True)
 class Document:

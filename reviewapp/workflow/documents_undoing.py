@@ -8,10 +8,10 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.store import documents as stored
 from reviewapp.store.correction_steps import Span, Step, Steps, read_steps, write_steps
 from reviewapp.store.sides import Side
-from reviewapp.workflow.deciding import Reversal
+from reviewapp.workflow.deciding import Reversal, candidates_of, pairs_at
 from reviewapp.workflow.documents_correcting import replacing_mentions
 from reviewapp.workflow.documents_mentions import collection_of, mention_at, mention_id, mentions_of, mentions_side
-from reviewapp.workflow.workspace import Workspace
+from reviewapp.workflow.workspace import Pair, Workspace
 
 
 def next_correction(workspace: Workspace, action: Reversal) -> Step | None:
@@ -43,6 +43,15 @@ def revert_correction(workspace: Workspace, action: Reversal, progress: Progress
         learned = step.learned[0 if undoing else 1]
         stored.write_collection(database, replace(collection_of(workspace), corrections_learned=learned))
     return True
+
+
+def corrected_pair(workspace: Workspace, step: Step) -> Pair | None:
+    """The best pair of the mention that stands now where the step corrected one."""
+    for each in step.corrections if workspace.scoring else ():
+        for number, mention in enumerate(mentions_of(workspace.left)):
+            if mention.document == each.document and mention.start < each.end and each.start < mention.end:
+                return next(iter(pairs_at(workspace, candidates_of(workspace, left=number)[:1])), None)
+    return None
 
 
 def _next_redo(workspace: Workspace) -> str:

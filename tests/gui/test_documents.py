@@ -115,7 +115,7 @@ def test_a_mention_is_fixed_and_deleted_in_its_passage(window):
     for key, there in [("Ctrl+Z", {new}), ("Ctrl+Z", {old}), ("Ctrl+Shift+Z", {new})]:
         press(window, key)
         settle(window)
-        assert {old, new} & set(workspace.left.ids.to_pylist()) == there
+        assert {old, new} & set(workspace.left.ids.to_pylist()) == there == {window.project.page.detail.row.left_id}
 
 
 def test_the_documents_page_adds_names_and_sets_roles(window):

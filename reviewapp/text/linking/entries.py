@@ -14,19 +14,14 @@ from reviewapp.tables.amounts import parse_amounts
 from reviewapp.tables.cleaning import clean
 from reviewapp.tables.headers import meaning
 from reviewapp.tables.kinds import Kind
-from reviewapp.tables.strings import flat, lengths, look_up, matches
+from reviewapp.tables.strings import among, flat, lengths, look_up, matches
 from reviewapp.text.linking.names import Form, Names
 from reviewapp.text.linking.roles import Role, joined
-from reviewapp.text.mentions import ORGANISATION, PERSON, PLACE
+from reviewapp.text.mentions import ORGANISATION, PERSON, PLACE, TYPE_SPELLINGS
 
 LONGEST_TEXT = 2000
 
 _QUALIFIED = r"(?s)^([^(,]+?)\s*[(,](.*)$"
-_TYPE_WORDS = {
-    PERSON: "per person people individual human",
-    ORGANISATION: "org organisation organization company business entity institution agency",
-    PLACE: "loc gpe location place city town country region",
-}
 
 
 @dataclass(frozen=True)
@@ -94,9 +89,8 @@ def _names(table: pa.Table, roles: Mapping[str, Role]) -> Iterator[tuple[pa.Arra
 def _types(table: pa.Table, roles: Mapping[str, Role]) -> pa.Array:
     if any(meaning(column) & {"given", "surname"} for column in roles if roles[column] is Role.NAME):
         return pa.repeat(PERSON, table.num_rows)
-    spellings = {word: name_type for name_type, words in _TYPE_WORDS.items() for word in words.split()}
-    types = look_up(clean(joined(table, roles, Role.TYPE), Kind.TEXT), spellings)
-    return pc.if_else(pc.is_in(types, pa.array(list(_TYPE_WORDS))), types, "")
+    types = look_up(clean(joined(table, roles, Role.TYPE), Kind.TEXT), TYPE_SPELLINGS)
+    return pc.if_else(among(types, (PERSON, ORGANISATION, PLACE)), types, "")
 
 
 def _prominence(table: pa.Table, roles: Mapping[str, Role]) -> np.ndarray:

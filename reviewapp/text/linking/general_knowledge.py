@@ -30,9 +30,10 @@ class Bearers:
 
     @classmethod
     def of(cls, asked: Names) -> Self:
+        """By each query's fullest name alone: its acronym may be somebody else's too."""
         known, is_one, text = _well_known()
-        own, name = equal_strings(asked.plain, known.plain)
-        query, bearer = split_keys(distinct(pair_keys(asked.owner[own], known.owner[name])))
+        query, name = equal_strings(asked.plain.take(asked.starts[:-1]), known.plain)
+        query, bearer = split_keys(distinct(pair_keys(query, known.owner[name])))
         place, name = known.owned_by(bearer)
         return cls(query, is_one[bearer], text.take(bearer), known.plain.take(name), query[place])
 

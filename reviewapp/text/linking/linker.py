@@ -21,7 +21,7 @@ from reviewapp.text.linking.name_index import NameIndex
 from reviewapp.text.linking.names import rows_for
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.ranking import Options, Ranker
-from reviewapp.text.linking.slips import CHAIN_SLIP, discounted, slip_rates
+from reviewapp.text.linking.slips import chain_slip_rates, discounted, slip_rates
 from reviewapp.text.linking.triage import shortlist
 from reviewapp.text.linking.weights import FEATURES, GROUPS, START, Group
 
@@ -51,7 +51,7 @@ class Linker:
         logits = ranker.logits(options.features)
         chance, nil = self._chances(_carried_over(logits, options), keys, answers)
         ceiling = _ceiling(pair_keys(mention, entry), ranking.probabilities(logits, options.query)[pair], answers)
-        slips = np.maximum(slip_rates(options, logits)[pair], CHAIN_SLIP * ~self.queries.is_label[mention])
+        slips = np.maximum(slip_rates(options, logits)[pair], chain_slip_rates(self.queries)[mention])
         honest = discounted(np.minimum(chance, ceiling), slips)
         shares, prior = _by_group(ranker, options, len(keys))
         telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)

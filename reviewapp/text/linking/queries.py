@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,7 +15,7 @@ from reviewapp.text.linking.abbreviations import spelt_out
 from reviewapp.text.linking.general_knowledge import Bearers
 from reviewapp.text.linking.name_types import guess_type
 from reviewapp.text.linking.names import Form, Names
-from reviewapp.text.mentions import Document, Mention, MentionKind
+from reviewapp.text.mentions import TYPE_SPELLINGS, Document, Mention, MentionKind
 from reviewapp.text.name_variants import looks_like_acronym, name_words
 from reviewapp.text.references import find_references
 
@@ -44,6 +44,7 @@ class Queries:
 
     @classmethod
     def of(cls, documents: Sequence[Document], mentions: Sequence[Mention], progress: Progress = SILENT) -> Self:
+        mentions = [replace(each, type=TYPE_SPELLINGS.get(each.type.lower(), each.type)) for each in mentions]
         chains, described, of_mention = _chains(documents, mentions, progress)
         stretches: dict[tuple[int, int], int] = {}
         stretch = [stretches.setdefault((number, chain[0].start // WIDE), len(stretches)) for number, chain in chains]

@@ -98,6 +98,19 @@ def test_a_shorter_form_is_less_sure_than_the_name_that_it_is_chained_to():
     assert 0.9 < chances(scores, 1)[0] < 0.98 < chances(scores, 0)[0]
 
 
+def test_a_name_is_no_less_sure_because_its_acronym_is_a_well_known_one():
+    text = "Fenwick Brick Importers (FBI) shut."
+    table = pa.table({"name": ["Fenwick Brick Importers"]})
+    mentions = [Mention("a", 0, 23, text[:23], "ORG"), Mention("a", 25, 28, "FBI", "ORG")]
+    made = Linker(Queries.of([Document("a", text)], mentions), Entries.of(Records(table), find_roles(table)))
+    assert chances(made.score(Answers()).scores)[0] > 0.8
+
+
+def test_another_taggers_words_for_the_types_are_understood():
+    mentions = [Mention("a", 0, 3, "Ann", "PERSON"), Mention("a", 7, 11, "Hull", "GPE")]
+    assert Queries.of([Document("a", "Ann of Hull")], mentions).type == ["PER", "LOC"]
+
+
 def test_a_stranger_is_nil_yet_has_a_pair_to_answer():
     [chance] = chances(linker(["Xu Yby"], name=NAMES).score(Answers()).scores).values()
     assert chance < 0.01

@@ -82,7 +82,9 @@ class EntriesPanel(RelatedPanel):
             item.setData(Qt.ItemDataRole.UserRole, workspace.left.id_of(each.number))
             item.setCheckState(Qt.CheckState.Checked if each.number in ticked else Qt.CheckState.Unchecked)
             self.others.addItem(item)
-        self.caption.setText(f"Same one, answered with it ({len(self._companions)})")
+        here = sum(each.same_chain for each in self._companions)
+        elsewhere = len(self._companions) - here
+        self.caption.setText(f"Answered with it: {here}" + f", and {elsewhere} more by key 0" * bool(elsewhere))
         self.beside.setVisible(bool(self._companions))
 
     def _remember(self, item: QListWidgetItem) -> None:
