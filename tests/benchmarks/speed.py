@@ -1,6 +1,6 @@
 """Time and memory of whole jobs, beside Splink's, as Markdown tables. Run it on a quiet machine.
 
-    python -m tests.benchmarks.speed SHARED_DIR WORK_DIR --splink-python PATH [--parts PART ...]
+    python -m tests.benchmarks.speed SHARED_DIR WORK_DIR --splink-python PATH [--parts PART ...] [--shapes SHAPE ...]
 
 SHARED_DIR holds data/linkage, tools/make_people.py and tools/peer_splink.py. PATH is a Python that has Splink.
 Generated sets are kept in WORK_DIR. The parts are:
@@ -10,7 +10,8 @@ Generated sets are kept in WORK_DIR. The parts are:
     first-run  the first run after installing, against a later one
     project    the window, review, team work, import and export with a million records
     huge       ten million records (not run unless named)
-    wide       every feature on awkward shapes, at a usual size and ten times that (not run unless named)
+    wide       every feature through Python, the window and the command line, on awkward shapes and on documents,
+               at a usual size and ten times that (not run unless named)
 """
 
 import argparse
@@ -33,6 +34,7 @@ USUAL_ROWS = {
     "clusters": 5_000,
     "screening": 200_000,
     "one_file": 100_000,
+    "documents": 5_000,
 }
 
 # The search for Splink's best threshold comes after its timed part, and is cut short here.
@@ -52,6 +54,7 @@ class Bench:
     work: Path
     scratch: Path
     splink_python: Path | None
+    shapes: list[str]
 
     @property
     def project(self):
@@ -144,29 +147,33 @@ def million_records(bench):
 
 
 def wide(bench):
-    sets = {
-        f"{shape} {rows:,}": bench.generated(shape, rows)
-        for shape, usual in USUAL_ROWS.items()
-        for rows in (usual, 10 * usual)
-    }
     print_header("Awkward shapes", "Set", "Link, seconds", "MB", "Forecast, MB", "F1", "Longest wait to stop, seconds")
-    features, commands = {}, {}
-    for name, data in sets.items():
-        cost = link(data, bench.project)
-        f1, forecast = best_guess_f1(bench.project, data), elsewhere(call, "speed_features", "forecast", bench.project)
+    python, window, stalls, commands = {}, {}, {}, {}
+    for shape, rows in ((shape, times * USUAL_ROWS[shape]) for shape in bench.shapes for times in (1, 10)):
+        name, data = f"{shape} {rows:,}", bench.generated(shape, rows)
+        features = "speed_documents" if shape == "documents" else "speed_features"
         with TemporaryDirectory(dir=bench.scratch) as folder:
             path = Path(folder, "wide.review")
-            features[name], silence = elsewhere(call, "speed_features", "through_python", data, path)
-            if name.startswith("people"):
-                commands[name] = elsewhere(call, "speed_features", "through_commands", data, path)
-        print_row(name, f"{cost.seconds:.1f}", f"{cost.megabytes:,.0f}", f"{forecast:,.0f}", f"{f1:.3f}", silence)
-    print_seconds("Seconds through Python and the window's models", features)
+            python[name], silence = elsewhere(call, features, "through_python", data, path)
+            window[name], stalls[name] = elsewhere(call, "speed_window", "through_window", path)
+            if shape in ("people", "documents"):
+                commands[name] = elsewhere(call, features, "through_commands", data, path)
+        print_row(name, *([""] * 4 if shape == "documents" else link_figures(bench, data)), silence)
+    print_seconds("Seconds through Python", python)
+    print_seconds("Seconds through the window, until the result is shown", window)
+    print_seconds("The window's longest stall in each step, seconds", stalls)
     print_seconds("Seconds through the command line", commands)
+
+
+def link_figures(bench, data):
+    cost = link(data, bench.project)
+    f1, forecast = best_guess_f1(bench.project, data), elsewhere(call, "speed_features", "forecast", bench.project)
+    return f"{cost.seconds:.1f}", f"{cost.megabytes:,.0f}", f"{forecast:,.0f}", f"{f1:.3f}"
 
 
 def print_seconds(title, by_set):
     print_header(title, "Step", *by_set)
-    for step in max(by_set.values(), key=len):
+    for step in dict.fromkeys(step for seconds in by_set.values() for step in seconds):
         print_row(step, *(f"{seconds[step]:.2f}" if step in seconds else "" for seconds in by_set.values()))
 
 
@@ -180,12 +187,14 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--splink-python", type=Path)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(USUAL_PARTS), metavar="PART")
+    parser.add_argument("--shapes", nargs="+", choices=USUAL_ROWS, default=list(USUAL_ROWS), help="for `wide`")
     arguments = parser.parse_args()
     if "splink" in arguments.parts and not arguments.splink_python:
         parser.error("the part `splink` needs --splink-python")
     arguments.work.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=arguments.work) as scratch:
-        bench = Bench(arguments.shared.resolve(), arguments.work.resolve(), Path(scratch), arguments.splink_python)
+        folders = arguments.shared.resolve(), arguments.work.resolve(), Path(scratch)
+        bench = Bench(*folders, arguments.splink_python, arguments.shapes)
         for part in arguments.parts:
             PARTS[part](bench)
 

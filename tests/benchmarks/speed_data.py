@@ -14,6 +14,12 @@ from tests.benchmarks.unseen_noise import noisy
 
 FILES = ("left", "right", "truth")
 COLUMNS, WORDS_IN_TEXT, CLUSTER_SIZE, SCREENED = 60, 300, 250, 100
+PEOPLE_IN_AN_ARTICLE, LATER = 4, 10
+SENTENCES = (
+    "The council heard from {0} {1}, who lives in {2}. The plan would cost more than it saves, {1} said.",
+    "{0} {1} has run a shop in {2} for many years. It was closed for a week after the flood, and will open on Monday.",
+    "Police in {2} have thanked {0} {1} for help with their inquiry. Nobody was hurt, and the road is open again.",
+)
 
 
 def generate(shared, work, shape, rows):
@@ -32,6 +38,8 @@ def generate(shared, work, shape, rows):
         subprocess.run([sys.executable, shared / "tools" / "make_people.py", str(rows), unfinished], check=True)
     elif shape == "titles":
         write_titles(unfinished, rows)
+    elif shape == "documents":
+        write_documents(unfinished, *people(rows)[:2])
     else:
         for name, table in zip(FILES, FROM_PEOPLE[shape](people, rows), strict=True):
             if table is not None:
@@ -44,6 +52,24 @@ def write_titles(folder, rows):
     sides = unseen_trade.products(chance, ranges=rows // 2)
     titles = [[(entity, {"title": next(iter(row.values()))}) for entity, row in side[:rows]] for side in sides]
     write_set(folder, titles, chance)
+
+
+def write_documents(folder, left, right):
+    """A table of people, and a tenth as many articles, each about a few people of whom half are in the table."""
+    chance = random.Random(1)
+    table = left[["id", "town"]].assign(name=(left.first_name + " " + left.last_name).str.title())
+    table.to_csv(folder / "table.csv", index=False)
+    named = list(right[(right.first_name != "") & (right.last_name != "")].itertuples())
+
+    def article():
+        return " ".join(
+            chance.choice(SENTENCES).format(*map(str.title, (each.first_name, each.last_name, each.town or "London")))
+            for each in chance.sample(named, PEOPLE_IN_AN_ARTICLE)
+        )
+
+    articles = pd.DataFrame({"id": f"A{number}", "text": article()} for number in range(len(left) // 10 + LATER))
+    articles[:-LATER].to_csv(folder / "articles.csv", index=False)
+    articles[-LATER:].to_csv(folder / "later.csv", index=False)
 
 
 def names(people, rows):

@@ -1,4 +1,4 @@
-"""Every feature in turn on one set: through Python and the window's models, or through the command line."""
+"""Every feature in turn on one set: through Python, or through the command line."""
 
 import time
 
@@ -8,13 +8,9 @@ import psutil
 
 from reviewapp import Project
 from reviewapp.progress import Progress
-from reviewapp.workflow import bulk, related, showing, team_packets
-from reviewapp.workflow.clusters import Clusters
-from reviewapp.workflow.memory import matching_memory
-from reviewapp.workflow.ranked_list import Query, select
+from reviewapp.workflow import bulk, team_packets
+from reviewapp.workflow.forecast import matching_memory
 from reviewapp.workflow.report import write_report
-from reviewapp.workflow.thresholds import ThresholdEditor
-from tests.benchmarks.review_speed import SCREENFUL, answer, first_pair, surroundings
 from tests.benchmarks.speed_process import REVIEWAPP, run, sources
 
 EXPORTS = {"linked": "csv", "crosswalk": "xlsx", "entities": "parquet", "merged": "csv", "pairs": "sqlite"}
@@ -40,6 +36,10 @@ class Stopwatch:
         waits = np.diff([when for when, _ in reports], append=time.perf_counter())
         self.silences.append((waits.max(), name, reports[waits.argmax()][1]))
         return result
+
+    def longest_silence(self):
+        wait, job, stage = max(self.silences)
+        return f"{wait:.1f} ({job}: {stage})"
 
 
 def forecast(path):
@@ -70,20 +70,6 @@ def decide_and_retrain(watch, project):
     watch.time("Decide in bulk", decide)
     watch.time("Undo and redo", lambda: (project.undo(), project.redo()))
     watch.time_job("Retrain", project.retrain)
-
-
-def window_models(watch, path):
-    review = watch.time("Window: open to the first pair", first_pair, path)
-    with review.workspace as workspace:
-        watch.time("Window: prepare the search", related.prepare_search, workspace)
-        watch.time("Window: rivals and neighbours", surroundings, review)
-        watch.time("Window: answer", answer, review)
-        search = Query(text=showing.record_texts(workspace, "left", [0])[0][:4])
-        watch.time("Window: search", lambda: showing.scored_rows(workspace, select(workspace, search)[:SCREENFUL]))
-        watch.time("Window: thresholds", lambda: ThresholdEditor(workspace).figures(workspace.thresholds))
-        if workspace.one_file:
-            clusters = watch.time("Window: clusters", Clusters, workspace)
-            watch.time("Window: split a cluster", clusters.split, clusters[0].members[:1])
 
 
 def listings(watch, project, truth):
@@ -119,13 +105,11 @@ def through_python(data, path):
     """Seconds for each step, and the longest silence of any job."""
     watch, files = Stopwatch(), sources(data)
     first_match(watch, path, files)
-    window_models(watch, path)
     with Project.open(path) as project:
         listings(watch, project, data / "truth.csv")
         outputs(watch, project)
         changes(watch, project, files[0])
-    wait, job, stage = max(watch.silences)
-    return watch.seconds, f"{wait:.1f} ({job}: {stage})"
+    return watch.seconds, watch.longest_silence()
 
 
 def through_commands(data, path):
