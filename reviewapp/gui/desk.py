@@ -18,7 +18,7 @@ from reviewapp.workflow.workspace import Pair, Scoring, Workspace
 
 ANSWERS_PER_SAVED_MODEL = 10  # saving one rewrites every score
 MOST_DECIDED_IN_THE_WINDOW = 500  # more are written by the worker, so that the window does not stall
-PREPARED_EARLY_FROM = 20_000  # records: fewer are ready for retraining in the time that one answer takes
+PREPARED_EARLY_FROM = 5_000  # records: fewer are ready for retraining in the time that one answer takes
 _LEARNING = "learn_while_reviewing"
 
 Then = Callable[[], object] | None

@@ -11,6 +11,7 @@ class Page(QWidget):
     """Built when first visited. It shows the workflow's state and passes on what the user does; it decides nothing."""
 
     holds_learning = False  # whether automatic retrains wait until the page is left
+    undoes_answers = True  # false where Ctrl+Z would be meant for something else, and take an answer back unseen
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()

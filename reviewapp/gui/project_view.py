@@ -79,11 +79,10 @@ class ProjectView(QWidget):
 
     def handlers(self) -> Handlers:
         workspace = self.desk.workspace
-        own = {
-            Command.UNDO: (self._undo, self.desk.review.can_undo or bool(next_correction(workspace, "undo"))),
-            Command.REDO: (self._redo, self.desk.review.can_redo or bool(next_correction(workspace, "redo"))),
-            Command.RETRAIN: (self._retrain, workspace.scoring is not None and not workspace.is_packet),
-        }
+        own = {Command.RETRAIN: (self._retrain, workspace.scoring is not None and not workspace.is_packet)}
+        if self.page.undoes_answers:
+            own[Command.UNDO] = self._undo, self.desk.review.can_undo or bool(next_correction(workspace, "undo"))
+            own[Command.REDO] = self._redo, self.desk.review.can_redo or bool(next_correction(workspace, "redo"))
         return {**{command: act for command, (act, possible) in own.items() if possible}, **self.page.handlers()}
 
     def changeEvent(self, event: QEvent) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reviewapp.matching.questions import open_pairs
+from reviewapp.matching.settings import Tolerance
 from reviewapp.matching.zones import ErrorCurve, ExpectedErrors, Thresholds
 from reviewapp.workflow.pace import seconds_per_answer
-from reviewapp.workflow.settings import set_tolerance
 from reviewapp.workflow.showing import PairRow, scored_rows
 from reviewapp.workflow.workspace import Workspace
 
@@ -21,7 +21,7 @@ class ThresholdFigures:
 
 
 class ThresholdEditor:
-    """For the scores and answers as they are now: make another after a retrain. Nothing is saved until `apply`."""
+    """For the scores and answers as they are now: make another after a retrain. It saves nothing."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -43,8 +43,8 @@ class ThresholdEditor:
         start = max(0, min(above - count // 2, len(self._weight) - count))
         return scored_rows(self._workspace, np.arange(start, min(start + count, len(self._weight))))
 
-    def apply(self, lines: Thresholds) -> None:
-        """Fix the lines at these weights. To let them follow error rates instead, use `settings.set_tolerance`."""
+    def fixed_at(self, lines: Thresholds) -> Tolerance:
+        """What `settings.set_tolerance` takes to keep the lines at these weights."""
         tolerance = self._workspace.settings.tolerance
         lower, upper = (float(line) if np.isfinite(line) else None for line in (lines.lower, lines.upper))
-        set_tolerance(self._workspace, replace(tolerance, lower=lower, upper=upper))
+        return replace(tolerance, lower=lower, upper=upper)

@@ -25,6 +25,7 @@ from reviewapp.workflow.clusters import Clusters
 from reviewapp.workflow.pair_detail import pair_detail
 from reviewapp.workflow.ranked_list import Query, select
 from reviewapp.workflow.review import Review
+from reviewapp.workflow.settings import set_tolerance
 from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
 
@@ -103,7 +104,7 @@ def time_lists(workspace):
 def time_thresholds(review):
     editor, lines = report("Open the thresholds", lambda: ThresholdEditor(review.workspace)), Thresholds(-2.0, 6.0)
     report("Drag a threshold", lambda: (editor.figures(lines), editor.examples(lines.upper)), 50)
-    report("Apply thresholds", lambda: (editor.apply(lines), review.progress()))
+    report("Apply thresholds", lambda: (set_tolerance(review.workspace, editor.fixed_at(lines)), review.progress()))
 
 
 def run(path):

@@ -86,6 +86,22 @@ def test_every_page_copes_when_no_pair_was_kept(open_window, scored):
     assert dialog_of(window) is None
 
 
+def test_an_unsteady_click_moves_no_threshold_and_undo_there_takes_back_no_answer(open_window, scored):
+    window = open_window(scored({(0, 0): 0.5, (1, 1): 1.0}).path)
+    window.project.desk.set_learning(False)
+    press(window, "Y")
+    histogram, workspace = visit(window, "Thresholds").histogram, window.project.desk.workspace
+    usual, far_off = workspace.thresholds, QPoint(round(histogram.x_of(9)), 80)
+    QTest.mousePress(histogram, Qt.MouseButton.LeftButton, pos=far_off)
+    QTest.mouseMove(histogram, far_off + QPoint(1, 0))
+    QTest.mouseRelease(histogram, Qt.MouseButton.LeftButton, pos=far_off)
+    assert workspace.thresholds == usual
+    press(window, "Right")
+    assert workspace.thresholds != usual
+    press(window, "Ctrl+Z", "Ctrl+Z")
+    assert (workspace.thresholds, len(workspace.answers)) == (usual, 1)
+
+
 def test_thresholds_follow_a_drag_a_key_and_a_typed_rate(window):
     workspace = window.project.desk.workspace
     page = visit(window, "Thresholds")

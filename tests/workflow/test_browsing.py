@@ -13,6 +13,7 @@ from reviewapp.workflow import related, scoring, showing
 from reviewapp.workflow.deciding import Entry, decide, pairs_at
 from reviewapp.workflow.pair_detail import pair_detail
 from reviewapp.workflow.ranked_list import Query, select, zone_counts
+from reviewapp.workflow.settings import set_tolerance
 from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
 
@@ -108,7 +109,7 @@ def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
     assert figures.errors.false_links == pytest.approx(0.2, abs=0.001)
     assert [row.pair for row in editor.examples(1, count=2)] == [(1, 1), (2, 2)]
     assert zone_counts(workspace)[Zone.LINK] == 1
-    editor.apply(lines)
+    set_tolerance(workspace, editor.fixed_at(lines))
     with Workspace.open(workspace.path) as again:
         assert zone_counts(again) == {Zone.LINK: 2, Zone.POSSIBLE: 3, Zone.NONLINK: 0}
         assert not scoring.needs_match(again)
@@ -116,7 +117,7 @@ def test_trying_thresholds_changes_nothing_until_they_are_applied(workspace):
 
 def test_impossible_thresholds_are_refused(workspace):
     with pytest.raises(SettingsError):
-        ThresholdEditor(workspace).apply(Thresholds(5, 1))
+        set_tolerance(workspace, ThresholdEditor(workspace).fixed_at(Thresholds(5, 1)))
 
 
 def test_text_that_most_records_share_does_not_lead_a_line(sample, tmp_path):

@@ -43,6 +43,8 @@ MERGE_RULES = {
 
 
 class ExportPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         workspace = desk.workspace

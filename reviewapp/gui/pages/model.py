@@ -41,6 +41,8 @@ class WeightBars(QStyledItemDelegate):
 
 
 class ModelPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._runs: list[Run] = []

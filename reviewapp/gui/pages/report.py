@@ -32,6 +32,8 @@ _CONTENTS = (
 
 
 class ReportPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         workspace = desk.workspace

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from reviewapp.gui.commands import Command, Handlers
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.page import Page
 from reviewapp.gui.widgets.controls import ElidedLabel, button, check_box, label, tip
@@ -37,8 +38,11 @@ class Percentage(QDoubleSpinBox):
 
 
 class ThresholdsPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
+        self._earlier: list[Tolerance] = []  # for undo
         self.histogram = Histogram()
         self.histogram.setToolTip(tip("← and → move a line; ↑ and ↓ switch to the other."))
         self.histogram.moved.connect(self._show_lines)
@@ -63,7 +67,9 @@ class ThresholdsPage(Page):
             STRETCH,
         )
         self.lay_out(
-            page_heading("Thresholds", PURPOSE, self.automatic, button("Use the usual lines", self._reset)),
+            page_heading(
+                "Thresholds", PURPOSE, self.automatic, button("Use the usual lines", lambda: self._save(Tolerance()))
+            ),
             (Card("", (self.histogram, 1), self.source, typed), 3),
             row((self.nonlinks, 1), (self.possible, 1), (self.links, 1), gap=10),
             (row(*((Card(table.accessibleName(), table, margin=8), 1) for table in self.examples), gap=10), 2),
@@ -84,6 +90,9 @@ class ThresholdsPage(Page):
         self.source.setText(f"Number of pairs at each weight: 0 is even odds, and each step up doubles them. {source}")
         self._show_lines()
 
+    def handlers(self) -> Handlers:
+        return {Command.UNDO: self._undo} if self._earlier else {}
+
     def _lines(self) -> Thresholds:
         return Thresholds(*self.histogram.lines)
 
@@ -103,19 +112,23 @@ class ThresholdsPage(Page):
 
     def _fix_lines(self) -> None:
         if self._lines() != self.desk.workspace.thresholds:
-            self._editor.apply(self._lines())
-            self._saved()
+            self._save(self._editor.fixed_at(self._lines()))
 
     def _change(self, **changes: Any) -> None:
-        set_tolerance(self.desk.workspace, replace(self.desk.workspace.settings.tolerance, **changes))
-        self._saved()
+        self._save(replace(self.desk.workspace.settings.tolerance, **changes))
 
-    def _reset(self) -> None:
-        set_tolerance(self.desk.workspace, Tolerance())
-        self._saved()
+    def _save(self, tolerance: Tolerance) -> None:
+        before = self.desk.workspace.settings.tolerance
+        set_tolerance(self.desk.workspace, tolerance)
+        self._earlier.append(before)
+        self.desk.say(
+            f"The thresholds are saved. Answers already given still stand.  {Command.UNDO.key_text} undoes it."
+        )
+        self.desk.changed.emit()
 
-    def _saved(self) -> None:
-        self.desk.say("The thresholds are saved. Answers already given still stand.")
+    def _undo(self) -> None:
+        set_tolerance(self.desk.workspace, self._earlier.pop())
+        self.desk.say("The thresholds are as they were.")
         self.desk.changed.emit()
 
     def _open(self, table: PairTable, place: int) -> None:

@@ -14,6 +14,7 @@ BINS = 80
 WIDEST_WEIGHT = 25.0  # heavier pairs are drawn in the end bins: nothing out there is in doubt
 NARROWEST_WEIGHT = 10.0
 KEY_STEP = 0.25
+DRAG_PIXELS = 5
 LOWER, UPPER = 0, 1
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -33,6 +34,7 @@ class Histogram(QWidget):
         self.setMinimumHeight(170)
         self.lines = [0.0, 0.0]
         self._held = UPPER
+        self._pressed_at: float | None = None  # until the pointer has moved far enough for a drag
         self.set_weights(np.empty(0))
 
     def set_weights(self, weights: np.ndarray) -> None:
@@ -53,11 +55,15 @@ class Histogram(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         between = (self.x_of(self.lines[LOWER]) + self.x_of(self.lines[UPPER])) / 2
         self._held = UPPER if event.position().x() >= between else LOWER
+        self._pressed_at = event.position().x()
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        plot = self._plot()
-        self._move_to(float(np.interp(event.position().x(), (plot.left(), plot.right()), self._edges[[0, -1]])))
+        plot, x = self._plot(), event.position().x()
+        if self._pressed_at is not None and abs(x - self._pressed_at) < DRAG_PIXELS:
+            return  # an unsteady click must not move a line across the chart
+        self._pressed_at = None
+        self._move_to(float(np.interp(x, (plot.left(), plot.right()), self._edges[[0, -1]])))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.settled.emit()

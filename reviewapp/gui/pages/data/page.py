@@ -51,6 +51,8 @@ class FileCard(Card):
 
 
 class DataPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.overview: DataOverview | None = None

@@ -30,6 +30,8 @@ _HEADERS = ("Change", "Cause", "Now", "First record", "Second record")
 
 
 class RefreshPage(Page):
+    undoes_answers = False
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._sides: tuple[SideName, ...] = ("left",) if desk.workspace.one_file else ("left", "right")
