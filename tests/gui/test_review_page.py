@@ -247,6 +247,8 @@ def test_on_a_small_screen_the_lists_give_way_to_the_pair(reviewing):
     assert page.list.isHidden()
     assert page.width() <= page.parentWidget().width()
     assert page.card.height() > 2 * page.related.height()
+    press(window, "F")
+    assert page.related.found.viewport().height() > 2 * page.fontMetrics().height()
     window.resize(*SMALL_SCREEN)
     spin()
     assert page.list.isVisible()

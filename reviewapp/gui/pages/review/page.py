@@ -28,6 +28,7 @@ from reviewapp.workflow.queue import Order
 from reviewapp.workflow.workspace import Pair
 
 FEW_FIELDS = 6
+USUAL_SHARE, FEW_FIELDS_SHARE, SEARCH_SHARE = 26, 34, 45  # percent of the height, for the related records
 ROOMY_LINES = 32  # of text, in the height of the page
 RELATED_LINES = 5  # the least that shows a candidate
 
@@ -38,7 +39,7 @@ class ReviewPage(Page):
         self.review = desk.review
         self.detail: PairDetail | None = None
         self.hide_scores = preferences.HIDE_SCORES.get()
-        self._low = False
+        self._share = USUAL_SHARE
         self.list = PairList(desk)
         self.progress = ProgressStrip(self.review, self._set_order)
         self.notice = Notice(desk, self._set_order)
@@ -46,9 +47,8 @@ class ReviewPage(Page):
         self.answers = AnswerBar(self._answer, self._skip)
         self.related = self._make_related()
         self.finished = Finished(desk, self._set_order)
-        self._share = 26 if len(desk.workspace.model.fields) > FEW_FIELDS else 34
         question = holder(column((self.card, 1), self.answers))
-        self._work = splitter((question, 100 - self._share), (self.related, self._share), vertical=True)
+        self._work = splitter((question, 100 - USUAL_SHARE), (self.related, USUAL_SHARE), vertical=True)
         self._states = QStackedWidget()
         self._states.addWidget(self._work)
         self._states.addWidget(self.finished)
@@ -60,6 +60,7 @@ class ReviewPage(Page):
         self.related.picked.connect(self._pick)
         self.related.opened.connect(self._open)
         self.related.none_wanted.connect(self._none_of_these)
+        self.related.tabs.currentChanged.connect(self._fit)
         self.answers.note.returnPressed.connect(self._keep_remarks)
         self.answers.reason.on_choice(self._keep_remarks)
         QShortcut("Esc", self).activated.connect(self.card.view.setFocus)
@@ -75,9 +76,9 @@ class ReviewPage(Page):
             Command.PREVIOUS: partial(self.list.items.step, -1),
             Command.QUEUE: lambda: self._set_order(self.review.order),
             Command.ORDER: lambda: self._set_order(Order.CLEAR if self.review.order is Order.TEACH else Order.TEACH),
-            Command.SEARCH: self._search,
-            Command.FILTER: self.list.ask_filters,
-            Command.NEXT_ZONE: self.list.next_zone,
+            Command.SEARCH: partial(self._in_the_list, self.list.focus_search),
+            Command.FILTER: partial(self._in_the_list, self.list.ask_filters),
+            Command.NEXT_ZONE: partial(self._in_the_list, self.list.next_zone),
             Command.BULK: self.list.ask_bulk,
             Command.LIST: self._panels.switch_list,
             Command.SCORES: self._switch_scores,
@@ -124,8 +125,11 @@ class ReviewPage(Page):
         """With large text or a small screen, the related records give way to the pair."""
         room, line = (self.parentWidget() or self).size(), self.fontMetrics().height()
         self.related.setMinimumHeight(RELATED_LINES * line)
-        if (low := room.height() < ROOMY_LINES * line) != self._low:
-            self._low, share = low, 1 if low else self._share
+        share = FEW_FIELDS_SHARE if len(self.desk.workspace.model.fields) <= FEW_FIELDS else USUAL_SHARE
+        if room.height() < ROOMY_LINES * line:
+            share = SEARCH_SHARE if self.related.tabs.currentIndex() == related.SEARCH else 1
+        if share != self._share:  # or a border that the user has dragged would spring back
+            self._share = share
             self._work.setSizes([100 * (100 - share), 100 * share])
 
     def _make_related(self) -> related.RelatedPanel:
@@ -186,9 +190,9 @@ class ReviewPage(Page):
         self.card.view.setFocus()
         self.desk.changed.emit()
 
-    def _search(self) -> None:
+    def _in_the_list(self, act: Callable[[], object]) -> None:
         self.list.show()
-        self.list.focus_search()
+        act()
 
     def _switch_scores(self) -> None:
         self.hide_scores = not self.hide_scores
