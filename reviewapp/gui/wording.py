@@ -24,6 +24,7 @@ _HELD_BACK = {
     Flag.TWINS: "they may be twins",
     Flag.PARENT_CHILD: "they may be parent and child",
     Flag.SIBLINGS: "they may only be related",
+    Flag.VERSIONS: "a date or an amount differs",
     Flag.TIE: "another record fits as well",
 }
 

@@ -1,13 +1,14 @@
 """Scores the pairs of two tables, or of one, with whatever answers there are."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from reviewapp.errors import InputError
-from reviewapp.matching import safeguards
 from reviewapp.matching.arrays import distinct, positions
+from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.constraints import Constrained
 from reviewapp.matching.edit_distances import EditDistances
 from reviewapp.matching.explanation import describe_model, ranked_scores
@@ -18,6 +19,7 @@ from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.priority import priorities
 from reviewapp.matching.results import Answers, Flag, Model, Records, Result, Verdict, pair_keys, split_keys
 from reviewapp.matching.rules import Rules
+from reviewapp.matching.safeguards import LEAST_POSSIBLE, MOST_POSSIBLE, Safeguards, ties
 from reviewapp.matching.saved_model import Learned
 from reviewapp.matching.second_look import missed_pairs
 from reviewapp.matching.self_training import self_train
@@ -27,6 +29,7 @@ from reviewapp.matching.stakes import Stakes
 from reviewapp.progress import SILENT, Progress
 
 _MOST_ROUNDS = 10  # of self-training
+_MOST_ROUNDS_IN_ONE_FILE = 3  # with no rivals to learn from, later rounds only make the model surer
 _ROUNDS_BUDGET = 400_000  # pairs times rounds: a large table teaches as much in fewer
 _SUREST = 60.0  # log odds
 
@@ -72,7 +75,9 @@ class _Run:
         learns_edits = settings.learned_distance and settings.combination == "svm"
         self._distances = EditDistances(prepared.comparisons) if learns_edits else None
         pairs = self._shortlist.pairs
-        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, _MOST_ROUNDS))
+        self._guards = self._guard(pairs.compared)
+        most = _MOST_ROUNDS if prepared.sides.right else _MOST_ROUNDS_IN_ONE_FILE
+        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, most))
         context = self._shortlist.context(pairs.compared)
         self._coefficients, self._matches = self_train(
             pairs.start, pairs.features, context, rounds, progress.part(0.85, 1)
@@ -81,40 +86,35 @@ class _Run:
     def score(self, answers: Answers, saved: Learned, progress: Progress) -> Result:
         prepared, link_type = self._prepared, self._shortlist.baseline.link_type
         progress.step("Ranking the pairs", 0)
-        pairs, answered = self._including(answers)
+        pairs, guards, answered = self._including(answers)
         trains = answers.verdict != Verdict.HELD
         taught = Taught(answered[trains], answers.verdict[trains] == Verdict.MATCH)
-        flags, could_be_family = safeguards.relatives(prepared, pairs.compared)
-        flags |= self._rules.flags(pairs.compared)
-        could_be_family &= not self._imported
-        context = self._constrained(pairs, taught, flags, could_be_family)
+        decided = -(guards.flags & np.uint8(Flag.NEVER_LINK) > 0).astype(np.int8)
+        decided[taught.index] = np.where(taught.is_match, 1, -1)
+        context = Constrained(self._shortlist.context(pairs.compared), decided, guards.floor, guards.ceiling)
         no_label = pairs.start + pairs.features.dot(self._coefficients)
-        ceiling = np.inf if self._imported else safeguards.sibling_ceiling(prepared, pairs.compared)
-        flags[no_label > ceiling] |= np.uint8(Flag.SIBLINGS)
-        evidence, lesson = self._taught(pairs, np.minimum(no_label, ceiling), context, taught, saved, progress)
+        evidence = np.minimum(no_label, guards.untaught_ceiling)
+        flags = guards.flags | guards.reason * (evidence < no_label)
+        evidence, lesson = self._taught(pairs, evidence, context, taught, saved, progress)
         outlook = partial(context.outlook, evidence, self._matches)
         odds, meetings = progress.part(0.7, 0.85).wait_for("Ranking the pairs", outlook, len(evidence) / 3e6)
         odds = np.clip(odds, -_SUREST, _SUREST)
-        progress.step("Ranking the pairs", 0.85)
-        tied = safeguards.ties(pairs.compared, evidence, odds, link_type, prepared.sides)
+        tied = ties(pairs.compared, evidence, odds, link_type, prepared.sides)
         flags[tied] |= np.uint8(Flag.TIE)
-        odds[tied] = np.maximum(odds[tied], safeguards.LEAST_POSSIBLE)
-        odds[tied | could_be_family] = np.minimum(odds[tied | could_be_family], safeguards.MOST_POSSIBLE)
-        is_open = context.decided == 0
+        odds[tied] = np.maximum(odds[tied], LEAST_POSSIBLE)
+        odds[tied | guards.is_held] = np.minimum(odds[tied | guards.is_held], MOST_POSSIBLE)
+        is_open = decided == 0
         is_open[answered] = False
-        stakes = Stakes(pairs.compared, meetings, evidence, context.decided) if meetings else None
+        stakes = Stakes(pairs.compared, meetings, evidence, decided) if meetings else None
         priority = priorities(pairs.compared, odds, is_open, answered, stakes, prepared.sides)
         model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
         return Result(ranked_scores(prepared, pairs, odds, priority, flags, progress.part(0.9, 1)), model, fields)
 
-    def _constrained(self, pairs: Described, taught: Taught, flags: np.ndarray, family: np.ndarray) -> Constrained:
-        decided = -(flags & np.uint8(Flag.NEVER_LINK) > 0).astype(np.int8)
-        decided[taught.index] = np.where(taught.is_match, 1, -1)
-        floor = -np.inf if self._imported else safeguards.identical_rows_floor(self._prepared, pairs.compared)
-        # Several such pairs would add up to a sure merge of two clusters, so none may be better than even.
-        ceiling = np.inf if self._prepared.sides.right else np.where(family, 0, np.inf)
-        return Constrained(self._shortlist.context(pairs.compared), decided, floor, ceiling)
+    def _guard(self, pairs: Compared) -> Safeguards:
+        """Imported scores stay as they came, but the lead's rules hold for them too."""
+        guards = Safeguards.of(self._prepared, pairs, only_flags=self._imported)
+        return replace(guards, flags=guards.flags | self._rules.flags(pairs))
 
     def _taught(
         self,
@@ -137,20 +137,21 @@ class _Run:
             evidence += pairs.features.dot(self_train(evidence, pairs.features, context, 1, progress.part(0.4, 0.7))[0])
         return evidence, lesson
 
-    def _including(self, answers: Answers) -> tuple[Described, np.ndarray]:
+    def _including(self, answers: Answers) -> tuple[Described, Safeguards, np.ndarray]:
         """The shortlist with any answered pairs that it lacks, and the index of each answer's pair."""
+        pairs, guards = self._shortlist.pairs, self._guards
         if not len(answers):
-            return self._shortlist.pairs, np.empty(0, np.intp)
+            return pairs, guards, np.empty(0, np.intp)
         wanted = pair_keys(*self._prepared.inner(answers.left, answers.right))
-        listed = pair_keys(self._shortlist.pairs.compared.first, self._shortlist.pairs.compared.second)
+        listed = pair_keys(pairs.compared.first, pairs.compared.second)
         added = distinct(np.concatenate([wanted, self._second_look]))
         added = added[positions(listed, added) < 0]
-        pairs = self._shortlist.pairs
         if len(added):
             compared = self._prepared.comparisons.compare(*split_keys(added))
             pairs = Described.join([pairs, self._shortlist.describe(compared)])
+            guards = guards.with_more(self._guard(compared))
         index = positions(listed, wanted)
-        return pairs, np.where(index >= 0, index, len(listed) + positions(added, wanted))
+        return pairs, guards, np.where(index >= 0, index, len(listed) + positions(added, wanted))
 
     @cached_property
     def _second_look(self) -> np.ndarray:

@@ -48,6 +48,7 @@ class Flag(IntFlag):
     ALWAYS_REVIEW = 8
     NEVER_LINK = 16
     SIBLINGS = 32  # sister companies, or titles with different numbers
+    VERSIONS = 64  # alike as text, but a date or an amount differs
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Pairs that a person must see, whatever their score."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from reviewapp.matching.arrays import group_max
 from reviewapp.matching.comparing.names import OTHER_PART
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
+from reviewapp.matching.comparing.quantities import OTHER_YEAR
 from reviewapp.matching.features import WordFeatures
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
@@ -23,6 +25,41 @@ MOST_POSSIBLE = float(np.log(0.85 / 0.15))
 _GENERATION = 15 * 10_000  # years, as a difference of yyyymmdd numbers
 _STRONG = 3.0
 _SURE = 7.0
+
+
+@dataclass(frozen=True)
+class Safeguards:
+    """For each pair, the bounds on what the model may make of it. Evidence is in log odds."""
+
+    flags: np.ndarray  # of `Flag`
+    is_held: np.ndarray  # at most a possible link
+    floor: np.ndarray  # of the evidence
+    ceiling: np.ndarray
+    untaught_ceiling: np.ndarray  # of the evidence before answers, which may teach otherwise
+    reason: np.ndarray  # the flag to show if the evidence is above that
+
+    @classmethod
+    def of(cls, prepared: Prepared, compared: Compared, *, only_flags: bool = False) -> Self:
+        pairs = _Pairs(prepared, compared)
+        flags, family = _relatives(pairs)
+        unbounded, nothing = np.full(len(compared), np.inf, np.float32), np.zeros_like(flags)
+        if only_flags:
+            return cls(flags, nothing > 0, -unbounded, unbounded, unbounded, nothing)
+        versions, floor = _versions(pairs), _identical_rows_floor(prepared, compared)
+        if prepared.sides.right:
+            return cls(
+                flags | np.uint8(Flag.VERSIONS) * versions, family | versions, floor, unbounded, unbounded, nothing
+            )
+        # Several doubtful pairs would add up to a sure merge of two clusters, so none may be better than even.
+        siblings = _sibling_ceiling(pairs)
+        reason = np.uint8(Flag.SIBLINGS) * (siblings < np.inf) | np.uint8(Flag.VERSIONS) * versions
+        untaught = np.minimum(siblings, np.where(versions, 0, unbounded))
+        return cls(flags, family, floor, np.where(family, 0, unbounded), untaught, reason)
+
+    def with_more(self, more: Self) -> Self:
+        return type(self)(
+            *(np.concatenate([getattr(self, each.name), getattr(more, each.name)]) for each in fields(self))
+        )
 
 
 @dataclass(frozen=True)
@@ -50,9 +87,9 @@ class _Pairs:
         )
 
 
-def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.ndarray]:
+def _relatives(pairs: _Pairs) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's twin and parent-child flags, and whether its records could be two members of one family."""
-    pairs, roles = _Pairs(prepared, compared), prepared.roles
+    roles = pairs.prepared.roles
     surnames, whole_names = pairs.fields(Kind.SURNAME), pairs.fields(Kind.NAME)
     own_name = (pairs.fields(Kind.GIVEN_NAME) or whole_names)[:1]
     family = pairs.agree(surnames) | pairs.any(own_name, lambda outcome: outcome is OTHER_PART)
@@ -66,15 +103,22 @@ def relatives(prepared: Prepared, compared: Compared) -> tuple[np.ndarray, np.nd
     return flags * unidentified, (twins | parent | nothing_personal) & unidentified
 
 
-def sibling_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
+def _versions(pairs: _Pairs) -> np.ndarray:
+    """Pairs compared as text whose date or amount plainly differs, as with two editions or sizes of one thing."""
+    telling = pairs.fields(Kind.DATE, Kind.NUMBER) if pairs.prepared.is_text else []
+    differ = pairs.any(telling, lambda outcome: outcome in (DIFFERENT, OTHER_YEAR))
+    return differ & ~pairs.agree(pairs.prepared.roles.identifiers)
+
+
+def _sibling_ceiling(pairs: _Pairs) -> np.ndarray:
     """The most no-label evidence, in one file, for sister companies and for titles with different numbers.
 
     Between two files such look-alikes lose to their true partners, but one file has nothing to tell them by until
     there are answers. A shared phone or email tips the best guess to a link.
     """
-    pairs, roles = _Pairs(prepared, compared), prepared.roles
+    prepared, compared, roles = pairs.prepared, pairs.compared, pairs.prepared.roles
     siblings = np.zeros(len(compared), bool)
-    for field in [] if prepared.sides.right else roles.naming[:1]:
+    for field in roles.naming[:1]:
         values = prepared.values[field]
         if values.kind in (Kind.ORGANISATION, Kind.TEXT):
             unequal = np.flatnonzero(compared.levels[field] > SAME_LEVEL)
@@ -86,7 +130,7 @@ def sibling_ceiling(prepared: Prepared, compared: Compared) -> np.ndarray:
     return np.where(siblings, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
 
 
-def identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
+def _identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
     """The least evidence for two named records that differ in nothing, however seldom the table has a match.
 
     Full records are a link, and sparse ones a possible link.

@@ -235,3 +235,18 @@ def test_more_pairs_than_fit_in_memory_are_refused_before_they_are_scored(sample
     table = sample.left.drop_columns("id")
     with pytest.raises(ReviewAppError, match=r"Scoring [\d,]+ pairs needs at least"):
         Matcher(Records(pa.concat_tables([table[:5]] * 60)), None, DEFAULTS).score(Answers())
+
+
+@pytest.mark.parametrize("files", [1, 2])
+def test_one_title_in_two_years_waits_for_review(sample, files):
+    rows = [
+        {"title": f"{row['last_name']} letters from {row['address']}", "year": str(1990 + place % 20)}
+        for place, row in enumerate(sample.left.to_pylist())
+    ]
+    first, second = ({"title": "The harbour surveys of Quillon Marchetti", "year": year} for year in ("2001", "2003"))
+    sides = [[*rows, *rows[:100], first, second]] if files == 1 else [[*rows, first], [*rows[:100], second]]
+    left, right = (*(Records(pa.Table.from_pylist(side)) for side in sides), None)[:2]
+    scores = Matcher(left, right, DEFAULTS).score(Answers()).scores
+    index = pairs_of(scores.left, scores.right).index((sides[0].index(first), sides[-1].index(second)))
+    assert zones(scores, thresholds(scores.weight, Tolerance()))[index] == Zone.POSSIBLE
+    assert scores.flags[index] == Flag.VERSIONS

@@ -7,6 +7,8 @@ from reviewapp.matching.results import Agreement
 from reviewapp.matching.spelling import only_where
 from reviewapp.matching.values import Values
 
+# Where only years are known, most of those in one decade are a digit apart.
+OTHER_YEAR = Outcome("is a few years apart", 0.01, Agreement.DIFFERENT, loose=True)
 _DAYS = (1, 3, 7, 14, 45)
 _SHARES = (0.005, 0.015, 0.03, 0.06, 0.12, 0.25, 0.5)
 
@@ -31,6 +33,7 @@ class DateComparer:
         Outcome("has day and month swapped", 0.01),
         Outcome("is less exact on one side", 0.01),
         *(Outcome(f"is within {days} day{'s' * (days > 1)}", 0.02 / (1 + place)) for place, days in enumerate(_DAYS)),
+        OTHER_YEAR,
         Outcome("is one digit apart", 0.05),
         Outcome("is in the same year", 0.005, loose=True),
     )
@@ -54,6 +57,7 @@ class DateComparer:
             same_year & (month[first] == day[second]) & (day[first] == month[second]),
             same_year & vague & (apart > _DAYS[-1]),
             *(apart <= days for days in _DAYS),
+            (month[first] + month[second] == 0) & (np.abs(year[first] - year[second]) < 10) & (year[first] > 0),
             slip & (self._spelling.shorter(first, second) >= 6),
             same_year,
         ]
