@@ -177,7 +177,12 @@ class Desk(QObject):
         )
 
     def _read_scores(self, arrive: Arrival) -> None:
-        self._reader.submit(self.workspace.read_scoring).add_done_callback(partial(self._read.emit, arrive))
+        def read() -> Scoring | None:
+            if newest := self.workspace.read_scoring():
+                newest.zoning(self.workspace.settings.tolerance)  # a tenth of a second, with millions of pairs
+            return newest
+
+        self._reader.submit(read).add_done_callback(partial(self._read.emit, arrive))
 
     def _on_read(self, arrive: Arrival, read: Future[Scoring | None]) -> None:
         if not self._closed:

@@ -7,7 +7,7 @@ Those name records by number (see `store.sides`); a pair is (left number, right 
 import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ import numpy as np
 from reviewapp.errors import ProjectError, SettingsError
 from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
-from reviewapp.matching.settings import Field, LinkType, Settings
+from reviewapp.matching.settings import Field, LinkType, Settings, Tolerance
 from reviewapp.matching.zones import Thresholds, thresholds, zones
 from reviewapp.store.database import Database
 from reviewapp.store.decisions import read_decisions, read_next_decisions
@@ -48,6 +48,15 @@ class Scoring:
     run: Run
     result: Result
     generation: int  # of the records that those numbers belong to
+    _zoning: dict[Tolerance, tuple[Thresholds, np.ndarray]] = field(default_factory=dict, init=False)
+
+    def zoning(self, tolerance: Tolerance) -> tuple[Thresholds, np.ndarray]:
+        """The lines, and each pair's zone. They are the same objects until the tolerance changes."""
+        if tolerance not in self._zoning:
+            lines = thresholds(self.result.scores.weight, tolerance)
+            self._zoning.clear()
+            self._zoning[tolerance] = lines, zones(self.result.scores, lines)
+        return self._zoning[tolerance]
 
 
 class Workspace:
@@ -60,7 +69,6 @@ class Workspace:
         self.engine: tuple[settings_json.Setup, Engine] | None = None  # kept between retrains by `scoring`
         self._settings: tuple[str | None, Settings] = (None, Settings())
         self._answers: tuple[int, Answers] | None = None
-        self._zones: tuple[Scoring, Thresholds, np.ndarray] | None = None
         self._read_settings()
 
     @classmethod
@@ -115,7 +123,6 @@ class Workspace:
         text = settings_json.to_json(settings)
         self.database.set_fact("settings", text)
         self._settings = (text, settings)
-        self._zones = None
 
     @_read_once
     def scoring(self) -> Scoring | None:
@@ -148,12 +155,12 @@ class Workspace:
 
     @property
     def thresholds(self) -> Thresholds:
-        return self._zoning()[1]
+        return self.scored.zoning(self.settings.tolerance)[0]
 
     @property
     def zones(self) -> np.ndarray:
         """The model's `Zone` for each pair of `scores`."""
-        return self._zoning()[2]
+        return self.scored.zoning(self.settings.tolerance)[1]
 
     @_read_once
     def ledger(self) -> Ledger:
@@ -264,13 +271,6 @@ class Workspace:
     def _read_settings(self) -> None:
         if (text := self.database.fact("settings")) != self._settings[0]:
             self._settings = (text, settings_json.settings_from_json(text))
-            self._zones = None
-
-    def _zoning(self) -> tuple[Scoring, Thresholds, np.ndarray]:
-        if self._zones is None or self._zones[0] is not self.scored:
-            lines = thresholds(self.scores.weight, self.settings.tolerance)
-            self._zones = (self.scored, lines, zones(self.scores, lines))
-        return self._zones
 
 
 def _login_name() -> str:

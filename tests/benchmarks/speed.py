@@ -162,7 +162,8 @@ def wide(bench):
     print_seconds("Seconds through Python", python)
     print_seconds("Seconds through the window, until the result is shown", window)
     print_seconds("The window's longest stall in each step, seconds", stalls)
-    print_seconds("Seconds through the command line", commands)
+    if commands:
+        print_seconds("Seconds through the command line", commands)
 
 
 def link_figures(bench, data):
