@@ -24,6 +24,7 @@ from reviewapp.workflow.workspace import Workspace
 __all__ = ["SUFFIXES", "ExportOptions", "ExportSummary", "export", "preview"]
 
 LINKED_TABLE = ExportOptions()
+_PAIRS_LINKED_A_SECOND = 1.5e6
 
 _BUILDERS: dict[ExportKind, Callable[[Linkage, ExportOptions], LazyTable]] = {
     ExportKind.MENTIONS: documents_export.mentions,
@@ -77,11 +78,11 @@ def export(
     workspace: Workspace, path: str | PathLike[str], options: ExportOptions = LINKED_TABLE, progress: Progress = SILENT
 ) -> ExportSummary:
     """Write one table, in the format that the suffix names. It replaces an earlier export, but never a source."""
+    workspace.read_sides(progress.part(0, 0.1))
     check_destination(workspace, Path(path))
     check_suffix(Path(path))
-    progress.step("Preparing the table", 0)
-    table, summary = _build(workspace, options, keep_ids=True)
-    write_table(table, path, progress.part(0.1, 1))
+    table, summary = _build(workspace, options, progress.part(0.1, 0.3), keep_ids=True)
+    write_table(table, path, progress.part(0.3, 1))
     return summary
 
 
@@ -89,11 +90,13 @@ def preview(
     workspace: Workspace, options: ExportOptions = LINKED_TABLE, rows: int = 50
 ) -> tuple[pa.Table, ExportSummary]:
     """The first rows of an export, as text, and its summary. Nothing is written."""
-    table, summary = _build(workspace, options, keep_ids=False)
+    table, summary = _build(workspace, options, SILENT, keep_ids=False)
     return table_text(table.slice(0, rows)), summary
 
 
-def _build(workspace: Workspace, options: ExportOptions, keep_ids: bool) -> tuple[LazyTable, ExportSummary]:
+def _build(
+    workspace: Workspace, options: ExportOptions, progress: Progress, keep_ids: bool
+) -> tuple[LazyTable, ExportSummary]:
     workspace.sync()
     linkage = Linkage(workspace, options.best_guess, keep_ids)
     if options.kind is ExportKind.DECISIONS:
@@ -102,6 +105,8 @@ def _build(workspace: Workspace, options: ExportOptions, keep_ids: bool) -> tupl
     if workspace.is_packet:
         raise ProjectError("A work packet holds only part of a project. Export from the project that it came from.")
     refresh_changes.require_match(workspace)
+    seconds = len(workspace.zones) / _PAIRS_LINKED_A_SECOND
+    progress.wait_for("Preparing the table", lambda: linkage.links, seconds)
     table = _BUILDERS[options.kind](linkage, options)
     sides = [
         SideCount(side.name, len(side), int(linkage.is_linked(which).sum())) for which, side in linkage.sides.items()

@@ -28,8 +28,9 @@ def write_report(
     path = Path(path)
     if (render := _RENDERERS.get(path.suffix.lower())) is None:
         raise InputError(f"A report's name must end in .html or .pdf, and {path.name} does not.")
+    workspace.read_sides(progress.part(0, 0.05))
     check_destination(workspace, path)
-    report = compose(workspace, [subgroups] if isinstance(subgroups, str) else subgroups, progress.part(0, 0.8))
+    report = compose(workspace, [subgroups] if isinstance(subgroups, str) else subgroups, progress.part(0.05, 0.8))
     progress.step("Laying out the report", 0.8)
     content = render(report)
     with atomic_file(path) as file:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar, get_args
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from reviewapp.matching import settings_json
 from reviewapp.matching.results import Answers, Engine, Model, Result, Scores
 from reviewapp.matching.settings import Field, LinkType, Settings, Tolerance
 from reviewapp.matching.zones import Thresholds, thresholds, zones
+from reviewapp.progress import Progress
 from reviewapp.store.database import Database
 from reviewapp.store.decisions import read_decisions, read_next_decisions
 from reviewapp.store.file_format import DamageError, damaged
@@ -191,6 +192,12 @@ class Workspace:
 
     def side(self, which: SideName) -> Side:
         return self.left if which == "left" else self.right
+
+    def read_sides(self, progress: Progress) -> None:
+        """For a job to call first, so that it can be stopped: millions of records take seconds to read."""
+        for place, which in enumerate(get_args(SideName)):
+            progress.step("Reading the project", place / 2)
+            self.side(which)
 
     def ordered(self, pair: Pair) -> Pair:
         """The pair as the scores and the answers have it: with one file, the lower number first."""
