@@ -10,7 +10,11 @@ import numpy as np
 from scipy.special import expit
 
 from reviewapp.matching.arrays import positions
+from reviewapp.matching.clusters import ClusterSupport
+from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.edit_distances import EditDistances
+from reviewapp.matching.features import Columns
+from reviewapp.matching.rivals import Rivals
 from reviewapp.matching.saved_model import Learned
 from reviewapp.matching.self_training import weighted_sample
 from reviewapp.matching.shortlist import Described
@@ -21,7 +25,7 @@ _ANSWER_COST = 1.5
 _ANCHORS = 1500  # pairs that the no-label model is sure of, which the SVM should not overturn
 _ANCHORS_COST = 30.0  # of all of them together
 _MOST_SURPRISE = 4.5  # an answer against higher log odds may be a slip, and pulls no harder
-_MISTAKES = 0.05  # share of answers that are taken to be slips
+MISTAKES = 0.05  # share of answers that are taken to be slips
 _FEW_ANSWERS = 10  # with this many, the correction counts half
 _FOLDS = 5
 _IN_DOUBT = 40_000  # pairs that are scored again, or a tenth of all if that is more
@@ -43,22 +47,30 @@ class Lesson:
 
 
 def learn(
-    pairs: Described, odds: np.ndarray, leverage: float, taught: Taught, distances: EditDistances | None, saved: Learned
+    pairs: Described,
+    odds: np.ndarray,
+    context: Rivals | ClusterSupport,
+    taught: Taught,
+    distances: EditDistances | None,
+    saved: Learned,
 ) -> Lesson:
-    """`odds` are the no-label log odds in context, which move `leverage` times as far as a pair's own.
+    """`odds` are the no-label log odds in their `context`.
 
     What was `saved` from other files is the starting point.
     """
-    live = _in_doubt(odds, taught)
-    names, features = pairs.features.names, pairs.features.rows(live)
+    live, leverage = _in_doubt(odds, taught), context.leverage
+    columns: Columns = {}
+    if isinstance(context, ClusterSupport):
+        columns["other partners"] = _other_partners(pairs.compared, odds)[live]
     models = saved.edit_models
     cheap_edits: dict[str, tuple[str, ...]] = {}
     if distances:
         if len(taught.index):
             index, weights = _likely_matches(odds, taught)
             models, cheap_edits = distances.fit(pairs.compared.take(index), weights)
-        columns = distances.features(models, pairs.compared.take(live))
-        names, features = names + tuple(columns), np.column_stack([features, *columns.values()])
+        columns |= distances.features(models, pairs.compared.take(live))
+    names = pairs.features.names + tuple(columns)
+    features = np.column_stack([pairs.features.rows(live), *columns.values()])
     coefficients = saved.vector(names)
     if len(taught.index):
         among_live = Taught(positions(live, taught.index), taught.is_match)
@@ -68,6 +80,17 @@ def learn(
     correction = np.zeros(len(odds), np.float32)
     correction[live] = features @ coefficients.astype(np.float32)
     return Lesson(correction, Learned(dict(zip(names, coefficients.tolist(), strict=True)), models), cheap_edits)
+
+
+def _other_partners(pairs: Compared, odds: np.ndarray) -> np.ndarray:
+    """From 0 to 1: whether either record has a partner besides the other.
+
+    Questions favour large merges. Without this feature, what holds for a sparse record beside somebody else's cluster
+    would be learned for all sparse records.
+    """
+    chance = expit(odds)
+    partners = np.bincount(np.concatenate([pairs.first, pairs.second]), np.tile(chance, 2))
+    return np.clip(partners[pairs.first] + partners[pairs.second] - 2 * chance, 0, 1)
 
 
 def fit_correction(features: np.ndarray, odds: np.ndarray, taught: Taught) -> np.ndarray:
@@ -95,7 +118,7 @@ def _calibration(margins: np.ndarray, odds: np.ndarray) -> float:
     Both arguments are positive where they favour the answer that was given.
     """
     scales = np.linspace(0, 1.5 * _MARGIN, 16)
-    fit = np.log(_MISTAKES + (1 - 2 * _MISTAKES) * expit(odds + scales[:, None] * margins)).sum(1)
+    fit = np.log(MISTAKES + (1 - 2 * MISTAKES) * expit(odds + scales[:, None] * margins)).sum(1)
     return float(np.average(scales, weights=np.exp(fit - fit.max())))
 
 

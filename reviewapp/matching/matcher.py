@@ -31,6 +31,7 @@ from reviewapp.progress import SILENT, Progress
 _MOST_ROUNDS = 10  # of self-training
 _MOST_ROUNDS_IN_ONE_FILE = 3  # with no rivals to learn from, later rounds only make the model surer
 _ROUNDS_BUDGET = 400_000  # pairs times rounds: a large table teaches as much in fewer
+_HALF_TAUGHT = 40  # answers at which the pairs that they settle teach half as much as they could
 _SUREST = 60.0  # log odds
 
 
@@ -130,11 +131,15 @@ class _Run:
             return evidence, Lesson(np.zeros(0), saved, {})
         progress.step("Learning from the answers", 0.1)
         odds = context.context.posterior(evidence, self._matches)
-        lesson = learn(pairs, odds, context.context.leverage, taught, self._distances, saved)
+        lesson = learn(pairs, odds, context.context, taught, self._distances, saved)
         evidence = evidence + lesson.correction
         if len(taught.index) and not self._prepared.sides.right and not self._imported:
             # One answer settles every pair between two clusters, and those teach too.
-            evidence += pairs.features.dot(self_train(evidence, pairs.features, context, 1, progress.part(0.4, 0.7))[0])
+            evidence += (
+                len(taught.index)
+                / (len(taught.index) + _HALF_TAUGHT)
+                * pairs.features.dot(self_train(evidence, pairs.features, context, 1, progress.part(0.4, 0.7))[0])
+            )
         return evidence, lesson
 
     def _including(self, answers: Answers) -> tuple[Described, Safeguards, np.ndarray]:

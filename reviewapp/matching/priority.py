@@ -5,11 +5,12 @@ from scipy.special import expit
 
 from reviewapp.matching.arrays import rank_within, scramble
 from reviewapp.matching.comparing.pairs import Compared
+from reviewapp.matching.learning import MISTAKES
 from reviewapp.matching.stakes import Stakes
 from reviewapp.matching.values import Sides
 
 _DOUBT = 3.0  # the model is surer than it has a right to be, so doubt falls off this much more slowly
-_SLIP = 0.01  # the doubt at which asking about a merge is as likely to harm as to help
+_LEAST_DOUBT = 0.01  # so that two large clusters which are at all alike get a look
 _VARIETY = 0.1  # what is lost each time the pairs of one pattern ahead in the queue double
 _ROUND = 10  # answers
 _PROBE_EVERY = 8
@@ -47,9 +48,9 @@ def _patterns(pairs: Compared, index: np.ndarray) -> np.ndarray:
     return (pattern >> np.uint64(34)).astype(np.int32)
 
 
-def _of_merges(settled: np.ndarray, odds: np.ndarray) -> np.ndarray:
-    """A slip would spoil as many pairs as a right answer could mend, so among sure merges the small come first."""
-    worth = expit(-np.abs(odds) / _DOUBT) * settled - _SLIP * (settled - 1)
+def _of_merges(settled: np.ndarray, at_risk: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """The pairs that an answer may mend, less those that it may spoil. So among sure merges the small come first."""
+    worth = np.maximum(expit(-np.abs(odds) / _DOUBT), _LEAST_DOUBT) * settled - MISTAKES * at_risk
     return np.where(settled > 0, worth, -np.inf)
 
 
