@@ -18,6 +18,8 @@ from reviewapp.workflow import bulk, deciding
 from reviewapp.workflow.documents_undoing import corrected_pair, next_correction, revert_correction
 from reviewapp.workflow.wording import counted
 
+_REVERSALS = {"undo": ("Taking the answers back", "Undid"), "redo": ("Giving the answers again", "Redid")}
+
 
 class NavigationBar(QScrollArea):
     """As wide as its buttons, at any text size."""
@@ -81,8 +83,14 @@ class ProjectView(QWidget):
         workspace = self.desk.workspace
         own = {Command.RETRAIN: (self._retrain, workspace.scoring is not None and not workspace.is_packet)}
         if self.page.undoes_answers:
-            own[Command.UNDO] = self._undo, self.desk.review.can_undo or bool(next_correction(workspace, "undo"))
-            own[Command.REDO] = self._redo, self.desk.review.can_redo or bool(next_correction(workspace, "redo"))
+            own[Command.UNDO] = (
+                partial(self._revert, "undo"),
+                self.desk.review.can_undo or bool(next_correction(workspace, "undo")),
+            )
+            own[Command.REDO] = (
+                partial(self._revert, "redo"),
+                self.desk.review.can_redo or bool(next_correction(workspace, "redo")),
+            )
         return {**{command: act for command, (act, possible) in own.items() if possible}, **self.page.handlers()}
 
     def changeEvent(self, event: QEvent) -> None:
@@ -111,33 +119,23 @@ class ProjectView(QWidget):
         self.page.refresh()
         self.page_refreshed.emit()
 
-    def _undo(self) -> None:
-        desk = self.desk
+    def _revert(self, action: deciding.Reversal) -> None:
+        desk, review = self.desk, self.desk.review
+        title, verb = _REVERSALS[action]
 
         def finish(count: int) -> None:
-            desk.review.return_to(desk.workspace.ledger.decisions[-1])
-            self._report("Undid", count)
+            if action == "undo":
+                review.return_to(desk.workspace.ledger.decisions[-1])
+            else:
+                review.move_on_if_settled()
+            self._report(verb, count)
 
-        if step := next_correction(desk.workspace, "undo"):
-            self._revert_correction("undo", step, "Undid")
-        elif deciding.step_size(desk.workspace, "undo") > MOST_DECIDED_IN_THE_WINDOW:
-            desk.run("Taking the answers back", bulk.revert, "undo", done=finish, blocking=True)
+        if step := next_correction(desk.workspace, action):
+            self._revert_correction(action, step, verb)
+        elif deciding.step_size(desk.workspace, action) > MOST_DECIDED_IN_THE_WINDOW:
+            desk.run(title, bulk.revert, action, done=finish, blocking=True)
         else:
-            self._report("Undid", len(desk.review.undo()))
-
-    def _redo(self) -> None:
-        desk = self.desk
-
-        def finish(count: int) -> None:
-            desk.review.move_on_if_settled()
-            self._report("Redid", count)
-
-        if step := next_correction(desk.workspace, "redo"):
-            self._revert_correction("redo", step, "Redid")
-        elif deciding.step_size(desk.workspace, "redo") > MOST_DECIDED_IN_THE_WINDOW:
-            desk.run("Giving the answers again", bulk.revert, "redo", done=finish, blocking=True)
-        else:
-            self._report("Redid", len(desk.review.redo()))
+            self._report(verb, len(review.undo() if action == "undo" else review.redo()))
 
     def _revert_correction(self, action: deciding.Reversal, step: Step, verb: str) -> None:
         def finish() -> None:
