@@ -19,7 +19,7 @@ import numpy as np
 from scipy.special import expit
 
 from reviewapp.matching.arrays import chunks, in_parallel
-from reviewapp.matching.comparing.outcomes import Outcome
+from reviewapp.matching.comparing.outcomes import DIFFERENT, Outcome
 from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compared, Comparisons
 from reviewapp.matching.results import Agreement
 from reviewapp.matching.roles import Roles
@@ -28,13 +28,14 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
 STAGE = "Learning the field weights"
-MATCH, MOVED, RANDOM = range(3)  # the classes; the near misses follow
+MATCH, MOVED, RANDOM, HOUSEHOLD = range(4)  # the classes; households are the first of any near misses
 RARITIES = 64  # steps in which a value's rarity is counted
 _USUAL_RARITY = 16
 _RARITY = (np.arange(RARITIES) - _USUAL_RARITY) / 4  # the log of how much rarer than usual a value is, at each step
 _PRIOR_MATCHES = 20  # the usual m counts for as many pairs
 _PRIOR_PAIRS = 300  # and the usual u for as many
 _TWINS = 0.04  # at most this share of near misses agree in a field that tells them apart
+_USUAL_TWINS = 0.01
 _MOST_UNLIKE = 0.2
 _MOST_MOVED = 0.25  # for each plain match
 
@@ -74,6 +75,14 @@ class FellegiSunter:
     @property
     def matches(self) -> float:
         return float(self.sizes[:RANDOM].sum())
+
+    @property
+    def odds_against_twins(self) -> float:
+        """Log odds that a pair which differs only in its given name, or in its birth date, is a match.
+
+        EM cannot tell such matches from twins and namesake children, so this rests on the usual share of each.
+        """
+        return float(np.log(DIFFERENT.m * self.matches / (_USUAL_TWINS * self.sizes[HOUSEHOLD:][:1].sum() + 1e-9)))
 
     def level_shares(self, field: int) -> tuple[np.ndarray, np.ndarray]:
         """The field's m over all classes of matches, and its u over all classes of non-matches."""
@@ -144,6 +153,8 @@ class Estimator:
         shared = np.full(least.shape, 0.7)
         # The two classes that live apart start from sharing little, or they would learn just what the others do.
         shared[MOVED] = shared[RANDOM + 1 + len(roles.naming) :][:1] = 0.3
+        # So do households, or they would get no pairs in a table with many columns of personal detail.
+        shared[HOUSEHOLD:][least[HOUSEHOLD:].any(1)] = 0.3
         shared = np.clip(shared, least, most)
         loose = [np.array([each.loose for each in outcomes]) for outcomes in comparisons.outcomes]
         matches = 0.2 * min(sides.left, sides.right or sides.left)
@@ -215,9 +226,10 @@ def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.nda
         most.append(0.999 * np.array([each.kind in {*PERSONAL_KINDS, Kind.CATEGORY} for each in values]))
     least = np.zeros((len(most), len(values)))
     least[MATCH] = least[MOVED, list(roles.identity)] = 1
-    if people > 1:  # relatives who live apart
+    if people > 1:  # a household, and relatives who live apart
         least[RANDOM + 3, roles.naming[1]] = 0.9
-        most[RANDOM + 3][[each.kind is Kind.ADDRESS for each in values]] = 0
+        addresses = np.flatnonzero([each.kind is Kind.ADDRESS for each in values])[:1]
+        least[HOUSEHOLD, addresses], most[RANDOM + 3][addresses] = 0.9, 0
     return least, np.array(most)
 
 

@@ -114,7 +114,8 @@ class _Run:
 
     def _guard(self, pairs: Compared) -> Safeguards:
         """Imported scores stay as they came, but the lead's rules hold for them too."""
-        guards = Safeguards.of(self._prepared, pairs, only_flags=self._imported)
+        twins = self._shortlist.baseline.model.odds_against_twins
+        guards = Safeguards.of(self._prepared, pairs, twins, only_flags=self._imported)
         return replace(guards, flags=guards.flags | self._rules.flags(pairs))
 
     def _taught(

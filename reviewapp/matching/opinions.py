@@ -41,6 +41,7 @@ class Likeness:
     def __init__(self, text: RecordText, pairs: Compared, prepared: Prepared) -> None:
         sides = prepared.sides
         self._text, self._two_files = text, bool(sides.right)
+        self._has_columns = len(prepared.values) > 1
         self._names = [i for i in prepared.roles.naming[:1] if prepared.values[i].kind in PERSONAL_KINDS]
         self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
         self._runner_up = _second_best(pairs, self._similarity(pairs), sides.records)
@@ -53,6 +54,10 @@ class Likeness:
     def features(self, pairs: Compared, with_crowding: bool) -> Columns:
         names = ("letters of the record", "words of the record", "words of all its text")
         columns = dict(zip(names, self._cosines(pairs) - 0.5, strict=True))
+        if self._has_columns:  # a maker or a model may stand in another column of the other record
+            found = [self._text.coverage(pairs.first, pairs.second), self._text.coverage(pairs.second, pairs.first)]
+            ours, theirs = found if self._two_files else np.sort(found, axis=0)
+            columns |= {"words found in the other": ours - 0.5, "words of the other found": theirs - 0.5}
         return columns | {"look-alikes": self._crowding(pairs)} if with_crowding else columns
 
     def _similarity(self, pairs: Compared) -> np.ndarray:

@@ -1,8 +1,10 @@
 """Whole records as text, for tables whose wording does not keep to its columns."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, hstack
 
@@ -12,7 +14,7 @@ from reviewapp.matching.combination import joined
 from reviewapp.matching.neighbours import nearest
 from reviewapp.matching.values import Sides, Values
 from reviewapp.progress import Progress
-from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf, word_counts
+from reviewapp.similarity.tokens import document_frequencies, ngram_counts, row_dots, tf_idf, word_counts
 from reviewapp.tables.kinds import Kind
 
 _WORK = 200_000_000  # products of term weights in one direction of a search, where the tables are large
@@ -31,16 +33,32 @@ class RecordText:
         text = joined([each.of_records() for each in short])
         unspaced = pc.utf8_slice_codeunits(pc.replace_substring(text, " ", ""), 0, 250)
         self.grams = tf_idf(ngram_counts(unspaced, 3 if sides.records < 30_000 else 4))
-        self.words = tf_idf(word_counts(text)[0])
-        self.all_words = self.words
-        if len(short) < len(worded):
-            self.all_words = tf_idf(word_counts(joined([each.of_records() for each in worded]))[0])
+        has_more = len(short) < len(worded)
+        texts = [text, joined([each.of_records() for each in worded])] if has_more else [text]
+        counts = word_counts(pa.concat_arrays(texts))[0]
+        self.words = tf_idf(counts[: sides.records])
+        self.all_words = tf_idf(counts[sides.records :]) if has_more else self.words
 
     def similarities(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """(3, pairs) cosines: of the n-grams, the words of the short text, and the words of all the text."""
         vectors = [self.grams, self.words] + [self.all_words] * (self.all_words is not self.words)
         cosines = in_parallel(lambda each: row_dots(each, first, each, second), vectors)
         return np.stack([*cosines[:2], cosines[-1]])
+
+    def coverage(self, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        """The share of each of our records' short text, by rarity, that is anywhere in the other's text."""
+        findable, holds = self._findable
+        return row_dots(findable, ours, holds, theirs)
+
+    @cached_property
+    def _findable(self) -> tuple[csr_array, csr_array]:
+        """Rows of short text that sum to 1, without the words that no partner could have; and each record's words."""
+        sides, holds = self._sides, csr_array(self.all_words.sign())
+        left, right = document_frequencies(holds[: sides.left]), document_frequencies(holds[sides.left :])
+        findable = self.words.copy()
+        findable.data *= ((left > 0) & (right > 0) if sides.right else left > 1)[findable.indices]
+        findable.data /= np.repeat(np.maximum(findable.sum(1), 1e-6), np.diff(findable.indptr))
+        return findable, holds
 
     def neighbour_pairs(self, progress: Progress) -> np.ndarray:
         """Sorted keys of each record's nearest records, sought from both sides."""

@@ -39,7 +39,7 @@ class Safeguards:
     reason: np.ndarray  # the flag to show if the evidence is above that
 
     @classmethod
-    def of(cls, prepared: Prepared, compared: Compared, *, only_flags: bool = False) -> Self:
+    def of(cls, prepared: Prepared, compared: Compared, odds_against_twins: float, *, only_flags: bool = False) -> Self:
         pairs = _Pairs(prepared, compared)
         flags, family = _relatives(pairs)
         unbounded, nothing = np.full(len(compared), np.inf, np.float32), np.zeros_like(flags)
@@ -54,6 +54,7 @@ class Safeguards:
         siblings = _sibling_ceiling(pairs)
         reason = np.uint8(Flag.SIBLINGS) * (siblings < np.inf) | np.uint8(Flag.VERSIONS) * versions
         untaught = np.minimum(siblings, np.where(versions, 0, unbounded))
+        untaught[flags > 0] = np.minimum(untaught[flags > 0], odds_against_twins)
         return cls(flags, family, floor, np.where(family, 0, unbounded), untaught, reason)
 
     def with_more(self, more: Self) -> Self:

@@ -250,3 +250,18 @@ def test_one_title_in_two_years_waits_for_review(sample, files):
     index = pairs_of(scores.left, scores.right).index((sides[0].index(first), sides[-1].index(second)))
     assert zones(scores, thresholds(scores.weight, Tolerance()))[index] == Zone.POSSIBLE
     assert scores.flags[index] == Flag.VERSIONS
+
+
+def test_the_best_guess_parts_twins_where_duplicates_are_rare(sample):
+    rows = sample.left.drop_columns("id").to_pylist()
+    family = [
+        row | {name: rows[(place + step) % len(rows)][name] for name in ("first_name", "birth_date")}
+        for place, row in enumerate(rows)
+        for step in (7, 31, 64)
+    ]
+    twins = [row | {"first_name": "Zebedee"} for row in rows[:40]]
+    result = Matcher(Records(pa.Table.from_pylist(twins + rows + family)), None, DEFAULTS).score(Answers())
+    scores = result.scores
+    flagged = set(pairs_of(*(side[scores.flags == Flag.TWINS] for side in (scores.left, scores.right))))
+    assert len(flagged) >= 25
+    assert len(flagged & linked(result)) <= 2
