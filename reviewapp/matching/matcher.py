@@ -73,12 +73,12 @@ class _Run:
         self._automatic_blocking = settings.automatic_blocking
         self._rules = Rules(prepared, settings.rules)
         self._shortlist = Shortlist(prepared, settings, given, progress.part(0, 0.85))
-        learns_edits = settings.learned_distance and settings.combination == "svm"
-        self._distances = EditDistances(prepared.comparisons) if learns_edits else None
+        learns = settings.combination == "svm"
+        self._distances = EditDistances(prepared.comparisons) if learns and settings.learned_distance else None
         pairs = self._shortlist.pairs
         self._guards = self._guard(pairs.compared)
         most = _MOST_ROUNDS if prepared.sides.right else _MOST_ROUNDS_IN_ONE_FILE
-        rounds = 0 if self._imported else int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, most))
+        rounds = int(np.clip(_ROUNDS_BUDGET // (len(pairs.start) + 1), 1, most)) if learns and given is None else 0
         context = self._shortlist.context(pairs.compared)
         self._coefficients, self._matches = self_train(
             pairs.start, pairs.features, context, rounds, progress.part(0.85, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -23,6 +24,7 @@ Given = tuple[np.ndarray, np.ndarray, np.ndarray]  # left, right and log2 odds o
 _EVEN_ODDS = 0.58  # similarity
 _STEEPNESS = 9
 _USUAL_RUNNER_UP = 0.4
+_UNLIKE = 30.0  # log odds against a pair with nothing in common
 _CROWDING = 6  # log odds lost when the runners-up are a whole unit more similar
 
 
@@ -84,22 +86,23 @@ def text_opinion(likeness: Likeness) -> Opinion:
     return Opinion(likeness.odds, method, of_text_only=True)
 
 
-def fixed_combination(prepared: Prepared, settings: Settings) -> Opinion:
-    columns = [each.of_records() for each in prepared.values]
+def fixed_combination(prepared: Prepared, settings: Settings, candidates: Compared, usual_odds: np.ndarray) -> Opinion:
+    """The lead's combination ranks the pairs. It has no scale of its own, so each rank takes that rank's usual odds."""
+    # Mostly blank columns would drown the rest.
+    values = [each for each in prepared.values if each.filled > 0.3] or prepared.values
+    columns = [each.of_records() for each in values]
     if settings.combination == "average":
-        metrics = [
-            each.field.metric or ("soft-tf-idf" if is_wordy(each) else "levenshtein") for each in prepared.values
-        ]
-        # Squared, since unrelated fields average far above zero.
-        return Opinion(
-            lambda pairs: _odds(combination.average(columns, metrics, pairs.first, pairs.second) ** 2),
-            "Pairs were scored by the average similarity of their fields, as chosen in the settings.",
-        )
-    metric = next((each.field.metric for each in prepared.values if each.field.metric), "soft-tf-idf")
-    return Opinion(
-        lambda pairs: _odds(combination.single_string(columns, metric, pairs.first, pairs.second)),
-        f"Each record was joined into one string and compared by {metric}, as chosen in the settings.",
-    )
+        metrics = [each.field.metric or ("soft-tf-idf" if is_wordy(each) else "levenshtein") for each in values]
+        measure = partial(combination.average, columns, metrics)
+        method = "Pairs were scored by the average similarity of their fields, as chosen in the settings."
+    else:
+        metric = next((each.field.metric for each in prepared.values if each.field.metric), "soft-tf-idf")
+        measure = partial(combination.single_string, columns, metric)
+        method = f"Each record was joined into one string and compared by {metric}, as chosen in the settings."
+    # A point at 0 keeps the scale defined when there are no candidates.
+    grades, counts = np.unique(np.append(measure(candidates.first, candidates.second), 0), return_counts=True)
+    odds = np.append(-_UNLIKE, np.sort(usual_odds).clip(-_UNLIKE))[np.cumsum(counts) - 1 - counts // 2]
+    return Opinion(lambda pairs: np.interp(measure(pairs.first, pairs.second), grades, odds).astype(np.float32), method)
 
 
 def imported(prepared: Prepared, given: Given) -> tuple[np.ndarray, Opinion]:

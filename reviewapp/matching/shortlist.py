@@ -102,6 +102,9 @@ class Shortlist:
         pairs = prepared.comparisons.compare(*split_keys(keys), first_look.part(0.4, 0.75))
         opinion = self._opinion(pairs)
         self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, first_look.part(0.75, 1))
+        if self._settings.combination != "svm":
+            opinion = fixed_combination(prepared, self._settings, pairs, evidence)
+            self.baseline, evidence = fit_baseline(prepared, pairs, link_type, opinion, first_look.part(1, 1))
         if not prepared.sides.right:
             # Large clusters show their size only through the pairs inside them, so the model is fitted again.
             self._groups = Groups.find(pairs.first, pairs.second, evidence, prepared.mass, self._odds)
@@ -126,8 +129,6 @@ class Shortlist:
 
     def _opinion(self, candidates: Compared) -> Opinion | None:
         prepared = self._prepared
-        if self._settings.combination != "svm":
-            return fixed_combination(prepared, self._settings)
         if prepared.text and prepared.is_text:
             self._likeness = Likeness(prepared.text, candidates, prepared)
             return text_opinion(self._likeness)

@@ -43,7 +43,9 @@ SETS = ("animals", *BIRDS, "business", "games", "parks", "restaurant-strings", "
 COMPARED = ("Maximum F1", "Paper", "Average precision", "Paper")
 
 
-def rank(data: DataSet, metric: str, combination: str = "single-string", without: str = "", cost: float = 1) -> Ranking:
+def rank(
+    data: DataSet, metric: str, combination: str = "single-string", without: str = "", blank: float = 0.5
+) -> Ranking:
     left, right = data.candidates(metric)
     columns = [column for name, column in data.columns.items() if name != without]
     if combination == "single-string":
@@ -52,18 +54,18 @@ def rank(data: DataSet, metric: str, combination: str = "single-string", without
         score = average(columns, [metric] * len(columns), left, right)
     else:
         features = np.column_stack([field_similarity(column, metric, left, right) for column in columns])
-        score = cross_validated_svm(np.nan_to_num(features, nan=0.5), data.is_match(left, right), cost)
+        score = cross_validated_svm(np.nan_to_num(features, nan=blank), data.is_match(left, right))
     return data.ranking(score, left, right)
 
 
-def cross_validated_svm(features: np.ndarray, is_match: np.ndarray, cost: float, folds: int = 3) -> np.ndarray:
+def cross_validated_svm(features: np.ndarray, is_match: np.ndarray, folds: int = 3) -> np.ndarray:
     """Each pair's margin under an SVM that was trained on the other folds."""
     features = np.column_stack([features, np.ones(len(features))])
     fold = np.random.default_rng(0).permutation(len(features)) % folds
     margin = np.empty(len(features))
     for held_out in (fold == each for each in range(folds)):
         signs = np.where(is_match[~held_out], 1.0, -1.0)
-        coefficients = fit_svm(features[~held_out], signs, np.full(len(signs), cost), np.zeros(features.shape[1]))
+        coefficients = fit_svm(features[~held_out], signs, np.ones(len(signs)), np.zeros(features.shape[1]))
         margin[held_out] = features[held_out] @ coefficients
     return margin
 
@@ -107,8 +109,9 @@ def print_variants(census: DataSet) -> None:
         ("jaro, average", "without the middle initial", *beside(no_initial, TABLE_4["jaro", "average"])),
     ]
     for metric in ("jaro", "levenshtein"):
-        softer = rank(census, metric, "svm", cost=0.01)
-        rows.append((f"{metric}, svm", "cost 0.01, not 1", *beside(softer, TABLE_4[metric, "svm"])))
+        for blank in (0.75, 1):
+            kinder = rank(census, metric, "svm", blank=blank)
+            rows.append((f"{metric}, svm", f"a blank counts {blank}", *beside(kinder, TABLE_4[metric, "svm"])))
     print_table("The gaps, with one choice changed", ("Method", "Change", *COMPARED), rows)
 
 
