@@ -38,8 +38,12 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T], progress: Progress =
 
 
 def chunks(count: int, size: int = CHUNK) -> list[slice]:
-    """Slices that cover `range(count)`; at least one, so that results keep their shape."""
-    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+    """Even slices of at most `size` that cover `range(count)`, as many for each core if there is enough to share.
+
+    There is at least one, so that results keep their shape.
+    """
+    parts = -(-count // (size * CORES)) * CORES if count > size // 16 else 1
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
 
 
 def run_starts(ordered: np.ndarray) -> np.ndarray:

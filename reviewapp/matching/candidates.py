@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reviewapp.matching.arrays import distinct, group_max, in_parallel, run_starts, scramble
+from reviewapp.matching.arrays import CORES, distinct, group_max, in_parallel, run_starts, scramble
 from reviewapp.matching.comparing.quantities import day_numbers
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.values import Sides, Values, in_one_vocabulary
@@ -44,8 +44,17 @@ def key_pairs(values: Sequence[Values], sides: Sides, progress: Progress) -> np.
     groups = _choose([key for keys in by_field for key in keys], sides, budget)
     passes = [partial(exact_pairs, [key.codes for key in group], sides, budget) for group in groups]
     passes += [partial(_near_pairs, each, block, sides) for each, block in _near_passes(values, sides)]
-    found = [np.empty(0, np.int64), *in_parallel(operator.call, passes, progress.part(0.1, 0.85), STAGE)]
-    return progress.part(0.85, 1).wait_for(STAGE, lambda: distinct(np.concatenate(found)), sides.records / 4e6)
+    found = in_parallel(operator.call, passes, progress.part(0.1, 0.85), STAGE)
+    return progress.part(0.85, 1).wait_for(STAGE, partial(_union, found), sides.records / 4e6)
+
+
+def _union(found: list[np.ndarray]) -> np.ndarray:
+    """Sorted keys. Most pairs come from several passes, so each core first thins out its share."""
+    shares = in_parallel(
+        lambda core: distinct(np.concatenate([np.empty(0, np.int64), *found[core::CORES]])), range(CORES)
+    )
+    merged = np.sort(np.concatenate(shares), kind="stable")  # which merges the runs
+    return merged[run_starts(merged)]
 
 
 def exact_pairs(parts: Sequence[np.ndarray], sides: Sides, budget: int) -> np.ndarray:

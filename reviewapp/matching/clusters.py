@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from reviewapp.matching.arrays import group_max, run_starts, scramble
-from reviewapp.matching.results import pair_keys, split_keys
+from reviewapp.matching.results import pair_keys
 
 CERTAIN = 1000.0  # evidence of this size, for or against, is a decision and binds the clusters
 _CONFIRMED = 0.9  # the mean that a "yes" gives two clusters: any higher, and it would tear its records out of them
@@ -37,7 +37,7 @@ class Merges:
     joined: np.ndarray  # pairs of records, compared or not, that it brings together
 
     def mapping(self, records: int) -> np.ndarray:
-        into = np.arange(records, dtype=np.int32)
+        into = np.arange(records)
         into[self.gone] = self.kept
         return into
 
@@ -98,7 +98,8 @@ def average_linkage(
     tree as merging one pair at a time.
     """
     counted = np.flatnonzero((evidence > _NEGLIGIBLE) | (evidence <= -CERTAIN))
-    first, second, evidence = first[counted], second[counted], evidence[counted]
+    # NumPy would convert narrower indexes at every use.
+    first, second, evidence = first[counted].astype(np.intp), second[counted].astype(np.intp), evidence[counted]
     records = len(members.mass)
     size, mass, coverage = np.ones(records), members.mass.copy(), members.coverage.copy()
     weight = mass[first] * mass[second]
@@ -127,8 +128,10 @@ def average_linkage(
         coverage[kept] = np.minimum(coverage[kept], coverage[gone])
         into = rounds[-1].mapping(records)
         # A cluster with no neighbour near enough is finished, and so are its edges.
-        going_on = np.flatnonzero((best[first] >= 0) & (best[second] >= 0) & (into[first] != into[second]))
-        first, second, sums = _summed(into[first[going_on]], into[second[going_on]], sums, going_on)
+        into[best < 0] = -1
+        first, second = into[first], into[second]
+        going_on = np.flatnonzero((first != second) & (first >= 0) & (second >= 0))
+        first, second, sums = _summed(first[going_on], second[going_on], sums, going_on)
     above = np.full(records, -np.inf)
     for merges in reversed(rounds):
         merges.height[:] = above[merges.kept] = above[merges.gone] = np.maximum(merges.height, above[merges.kept])
@@ -151,7 +154,11 @@ def _summed(
     starts = run_starts(keys)
     edge = np.full(sums.shape[1], len(starts))
     edge[index[order]] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
-    return *split_keys(keys[starts]), np.array([np.bincount(edge, each, len(starts) + 1)[:-1] for each in sums])
+    return (
+        keys[starts] >> 32,
+        keys[starts] & 0xFFFFFFFF,
+        np.array([np.bincount(edge, each, len(starts) + 1)[:-1] for each in sums]),
+    )
 
 
 def _labels(rounds: list[Merges], records: int) -> np.ndarray:
