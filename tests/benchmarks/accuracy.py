@@ -55,7 +55,9 @@ def accuracy_rows(data, labels):
 def rare_rows(data, _labels):
     """Rare matches: matched right-hand rows are dropped until few of the rest have a partner"""
     for share in (0.01, 0.001) if data.right is not None else ():
-        with matched(data.with_rare_matches(share)) as run:
+        if not len((rare := data.with_rare_matches(share)).truth):  # too few unmatched rows for even one pair
+            continue
+        with matched(rare) as run:
             yield {"With a partner": f"{share:.1%}", "True pairs": len(run.data.truth)} | zones(run)
 
 

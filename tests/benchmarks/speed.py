@@ -26,6 +26,7 @@ from tests.benchmarks.speed_process import best_guess_f1, elsewhere, link, run
 
 PUBLIC_SETS = ("historical", "transactions", "febrl4", "dblp-acm")
 LARGE, HUGE, TEXT_ROWS = 500_000, 5_000_000, 200_000
+RUNS = 3  # of each against Splink, turn about; the one with the median ratio is shown
 USUAL_ROWS = {
     "people": 5_000,
     "columns": 5_000,
@@ -94,8 +95,8 @@ def against_splink(bench):
     link(bench.public(PUBLIC_SETS[-1]), bench.project)  # so that no row is a first run
     sets = {f"people, {rows:,} a side": bench.generated("people", rows) for rows in (LARGE, LARGE // 10)}
     for name, data in (sets | {name: bench.public(name) for name in PUBLIC_SETS}).items():
-        ours = link(data, bench.project)
-        seconds, megabytes, f1 = splink(bench, data)
+        runs = [(link(data, bench.project), splink(bench, data)) for _ in range(RUNS)]
+        ours, (seconds, megabytes, f1) = sorted(runs, key=lambda each: each[0].seconds / each[1][0])[RUNS // 2]
         print_row(
             name,
             *(f"{ours.seconds:.1f}", f"{seconds:.1f}", f"{ours.seconds / seconds:.2f}"),
