@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.reranker import Reranker
 from reviewapp.workflow import related, scoring
-from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.review import Review
 from reviewapp.workflow.workspace import Pair, Scoring, Workspace
 
@@ -143,9 +142,7 @@ class Desk(QObject):
             self._reranker.ask()
 
     def _may_rerank(self) -> bool:
-        """Not for documents, whose engine stores the groups of mentions whenever it scores."""
-        workspace = self.workspace
-        return not self._held and self.learning and workspace.scoring is not None and not has_documents(workspace)
+        return not self._held and self.learning and self.workspace.scoring is not None
 
     def _score(
         self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None, blocking: bool = False

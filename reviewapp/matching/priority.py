@@ -28,13 +28,19 @@ def priorities(
     """
     priority = (expit(-np.abs(odds) / _DOUBT) * is_open).astype(np.float32)
     queue = np.flatnonzero(priority > (np.partition(priority, -_QUEUE)[-_QUEUE] if len(odds) > _QUEUE else 0))
-    worth = _of_merges(*stakes.of(queue, sides.records)) if stakes else priority[queue].astype(np.float64)
+    best = pairs.best_of_records(odds, sides.records)
+    if stakes:
+        worth = _of_merges(*stakes.of(queue, sides.records))
+    else:
+        # A slip would take a record from its partner, so a rival less likely than a slip waits for the other pairs.
+        is_taken = np.maximum(best[pairs.first[queue]], best[pairs.second[queue]]) > 0
+        worth = priority[queue].astype(np.float64) - (is_taken & (expit(odds[queue]) < MISTAKES))
     recent = answered[len(answered) - len(answered) % _ROUND :]
     pattern = _patterns(pairs, queue)
     ahead = rank_within(pattern, worth) + (pattern[:, None] == _patterns(pairs, recent)).sum(1)
     queue = queue[np.argsort(-worth / (1 + _VARIETY * np.log2(1 + ahead)), kind="stable")]
     priority[queue] = 1 + len(queue) - np.arange(len(queue))
-    probes = _probes(pairs, odds, is_open, sides)
+    probes = _probes(pairs, odds, is_open, best)
     place = (_PROBE_EVERY - 1) * np.arange(len(probes)) + (_PROBE_EVERY - 1 - len(recent)) % _PROBE_EVERY
     priority[probes] = np.maximum(priority[probes], 1.5 + len(queue) - place)
     return priority
@@ -54,9 +60,8 @@ def _of_merges(settled: np.ndarray, at_risk: np.ndarray, odds: np.ndarray) -> np
     return np.where(settled > 0, worth, -np.inf)
 
 
-def _probes(pairs: Compared, odds: np.ndarray, is_open: np.ndarray, sides: Sides) -> np.ndarray:
+def _probes(pairs: Compared, odds: np.ndarray, is_open: np.ndarray, best: np.ndarray) -> np.ndarray:
     """Pairs that the model rejects although they look alike and have no partners: what it may be missing."""
-    best = pairs.best_of_records(odds, sides.records)
     alone = (best[pairs.first] < 0) & (best[pairs.second] < 0)
     index = np.flatnonzero(is_open & (odds < -3) & alone)
     likeness = pairs.similarity[:, index].sum(0, dtype=np.float32) / (1 + (pairs.levels[:, index] > 0).sum(0))

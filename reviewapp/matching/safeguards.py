@@ -11,7 +11,7 @@ from reviewapp.matching.comparing.names import OTHER_PART
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
 from reviewapp.matching.comparing.quantities import OTHER_YEAR
-from reviewapp.matching.features import WordFeatures
+from reviewapp.matching.features import WordFeatures, is_wordy
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
@@ -42,6 +42,7 @@ class Safeguards:
     def of(cls, prepared: Prepared, compared: Compared, odds_against_twins: float, *, only_flags: bool = False) -> Self:
         pairs = _Pairs(prepared, compared)
         flags, family = _relatives(pairs)
+        family |= _one_word_only(pairs)
         unbounded, nothing = np.full(len(compared), np.inf, np.float32), np.zeros_like(flags)
         if only_flags:
             return cls(flags, nothing > 0, -unbounded, unbounded, unbounded, nothing)
@@ -102,6 +103,19 @@ def _relatives(pairs: _Pairs) -> tuple[np.ndarray, np.ndarray]:
     unidentified = ~pairs.agree(roles.identifiers)
     flags = np.uint8(Flag.TWINS) * twins | np.uint8(Flag.PARENT_CHILD) * parent
     return flags * unidentified, (twins | parent | nothing_personal) & unidentified
+
+
+def _one_word_only(pairs: _Pairs) -> np.ndarray:
+    """In a list of people's whole names: pairs in which one is a single word, with nothing else to go by."""
+    found = np.zeros(len(pairs.compared), bool)
+    for field in pairs.fields(Kind.NAME)[:1] if pairs.prepared.is_text else []:
+        values = pairs.prepared.values[field]
+        is_single = np.append(np.diff(values.words[0].indptr) == 1, False)
+        if is_wordy(values):
+            ours, theirs = pairs.prepared.comparisons.codes(field, pairs.compared)
+            others = [i for i, each in enumerate(pairs.prepared.values) if i != field and each.is_telling]
+            found = (is_single[ours] | is_single[theirs]) & ~pairs.agree(others)
+    return found
 
 
 def _versions(pairs: _Pairs) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from reviewapp.errors import SettingsError
-from reviewapp.matching.results import Answers, Result
+from reviewapp.matching.results import Answers, Result, Scores
 from reviewapp.matching.settings import Columns, Field, Settings
 from reviewapp.matching.zones import SURE_WEIGHT
 from reviewapp.memory import require_memory
@@ -37,20 +37,23 @@ class DocumentsEngine:
         self._clusterer: Clusterer | None = None
 
     def score(self, answers: Answers, progress: Progress = SILENT) -> Result:
-        """With a table, this also stores which mentions belong together."""
         workspace = self._workspace
         if self._clusterer is None:
             documents, mentions = read_documents(workspace.database), mentions_of(workspace.left)
-            self._clusterer = Clusterer(Queries.of(documents, mentions, progress.part(0, 0.15)))
+            self._clusterer = Clusterer(Queries.of(documents, mentions, progress.part(0, 0.2), workspace.chains))
         if workspace.one_file:
-            return _compared_by(self._clusterer.score(answers, progress.part(0.15, 1)), _NAME)
-        result = self._linker.score(answers, progress.part(0.15, 0.95))
-        chain = self._linker.queries.of_mention
-        doubtful = np.zeros(len(self._linker.queries), bool)
-        doubtful[np.delete(chain, result.scores.left[result.scores.weight >= SURE_WEIGHT])] = True
-        cluster = self._clusterer.labels(doubtful, progress.part(0.95, 1))[chain]
-        write_groups(workspace.database, Groups(workspace.left.keys, chain, cluster))
+            return _compared_by(self._clusterer.score(answers, progress.part(0.2, 1)), _NAME)
+        result = self._linker.score(answers, progress.part(0.2, 1))
         return _compared_by(result, Columns(tuple(name for name, role in self._roles.items() if role is Role.NAME)))
+
+    def store_groups(self, scores: Scores, progress: Progress = SILENT) -> None:
+        """Which mentions belong together, of those that these scores give no sure entry. It needs a table."""
+        assert self._clusterer is not None
+        chain = self._clusterer.queries.of_mention
+        doubtful = np.zeros(len(self._clusterer.queries), bool)
+        doubtful[np.delete(chain, scores.left[scores.weight >= SURE_WEIGHT])] = True
+        cluster = self._clusterer.labels(doubtful, progress)[chain]
+        write_groups(self._workspace.database, Groups(self._workspace.left.keys, chain, cluster))
 
     @cached_property
     def _roles(self) -> dict[str, Role]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import replace
 from operator import attrgetter
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from reviewapp.workflow.queue import Order, Ranking, ranking_by
 from reviewapp.workflow.refresh_questions import ask_again
 from reviewapp.workflow.settings import settled_fields, start_model, use_setup
 from reviewapp.workflow.workspace import Scoring, Workspace
+
+if TYPE_CHECKING:
+    from reviewapp.workflow.documents_engine import DocumentsEngine
 
 
 def match(workspace: Workspace, progress: Progress = SILENT) -> Run:
@@ -110,7 +114,11 @@ def _score(
     progress: Progress,
     restores: int | None = None,
 ) -> Run:
-    result, saving = _result(workspace, setup, answers, progress.part(0, 0.95)), progress.part(0.95, 1)
+    groups_names = has_documents(workspace) and not workspace.one_file
+    result = _result(workspace, setup, answers, progress.part(0, 0.85 if groups_names else 0.95))
+    if groups_names and workspace.engine:
+        cast("DocumentsEngine", workspace.engine[1]).store_groups(result.scores, progress.part(0.85, 0.95))
+    saving = progress.part(0.95, 1)
     return save_result(workspace, result, saving, setup=setup, last_decision=last_decision, restores=restores)
 
 

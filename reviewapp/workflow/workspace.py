@@ -28,6 +28,9 @@ from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
 from reviewapp.store.sides import Side, SideName, generation, read_side
 from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
 
+if TYPE_CHECKING:
+    from reviewapp.text.linking.queries import Chains
+
 Pair = tuple[int, int]
 T = TypeVar("T")
 
@@ -68,6 +71,7 @@ class Workspace:
         self.reviewer: str = reviewer or database.fact("reviewer") or _login_name()
         self.generation = generation(database)
         self.engine: tuple[settings_json.Setup, Engine] | None = None  # kept between retrains by `scoring`
+        self.chains: dict[str, Chains] = {}  # of documents: they outlast the engine, which any correction drops
         self._settings: tuple[str | None, Settings] = (None, Settings())
         self._answers: tuple[int, Answers] | None = None
         self._read_settings()
@@ -82,7 +86,7 @@ class Workspace:
             raise
 
     def close(self) -> None:
-        self.engine = None
+        self.engine, self.chains = None, {}
         self.database.close()
 
     def __enter__(self) -> Self:

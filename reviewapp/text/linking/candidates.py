@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from reviewapp.matching.arrays import group_max
 from reviewapp.matching.results import split_keys
+from reviewapp.progress import Progress
 from reviewapp.similarity.tokens import unit_rows
 from reviewapp.tables.strings import matches
 from reviewapp.text.linking.background import Background
@@ -35,6 +36,7 @@ class Candidates:
     index: NameIndex
     background: Background
     keys: np.ndarray
+    progress: Progress  # of `names`, which is the slow one
 
     @cached_property
     def query(self) -> np.ndarray:
@@ -52,7 +54,7 @@ class Candidates:
 
     @cached_property
     def names(self) -> Columns:
-        return name_features(self.index, self.keys, np.isin(self.entry_type, (PERSON, "")))
+        return name_features(self.index, self.keys, np.isin(self.entry_type, (PERSON, "")), self.progress)
 
     @cached_property
     def namesake(self) -> np.ndarray:

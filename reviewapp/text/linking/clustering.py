@@ -18,6 +18,7 @@ from reviewapp.progress import SILENT, Progress
 from reviewapp.similarity.tokens import row_dots, unit_rows
 from reviewapp.text.linking.explaining import Evidence, as_result
 from reviewapp.text.linking.name_odds import blocks, name_odds, spellings
+from reviewapp.text.linking.names import numbered
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.terms import rarities, term_counts, weighted, without
 
@@ -140,9 +141,10 @@ class Clusterer:
     def _differ_in_type(self, members: np.ndarray) -> np.ndarray:
         """As "Boston" and "Boston Corp" do. Between equal spellings it is more likely the tagger's slip."""
         names = self.queries.names
-        spelt = names.plain.take(names.starts[members]).dictionary_encode().indices.to_numpy()
+        spelt = numbered(names.plain.take(names.starts[members]))
         types = np.array([self.queries.type[each] for each in members])
-        return (spelt[:, None] != spelt) & (types[:, None] != types) & np.outer(types != "", types != "")
+        kind = np.unique(types, return_inverse=True)[1]
+        return (spelt[:, None] != spelt) & (kind[:, None] != kind) & np.outer(types != "", types != "")
 
     def _evidence(self, first: np.ndarray, second: np.ndarray) -> Evidence:
         spelt = ({self._spelling[one], self._spelling[other]} for one, other in zip(first, second, strict=True))
@@ -164,6 +166,6 @@ def _average_linkage(members: np.ndarray, odds: np.ndarray) -> Iterator[Join]:
         if top - distance < _LOWEST:
             return
         ours, theirs = clusters[int(one)], clusters[int(other)]
-        row, column = divmod(int(odds[np.ix_(ours, theirs)].argmax()), len(theirs))
+        row, column = divmod(int(odds[np.array(ours)[:, None], theirs].argmax()), len(theirs))
         yield Join(int(members[ours[row]]), int(members[theirs[column]]), float(top - distance))
         clusters.append(ours + theirs)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from reviewapp.matching.arrays import falling_order, in_parallel
 from reviewapp.matching.results import Agreement, FieldModel, Level, Model, Result, Scores, probability
 
 _LEVELS = (
@@ -27,7 +28,9 @@ def as_result(
     pairs: tuple[np.ndarray, np.ndarray], weight: np.ndarray, priority: np.ndarray, evidence: Evidence, **model: Any
 ) -> Result:
     """`model` holds the remaining fields of `Model`."""
-    levels = np.digitize(evidence.weights, _STEPS).astype(np.uint8)
+    levels = np.zeros(evidence.weights.shape, np.uint8)
+    for step in _STEPS:
+        levels += evidence.weights >= step
     scores = Scores(
         left=pairs[0].astype(np.int32),
         right=pairs[1].astype(np.int32),
@@ -39,16 +42,17 @@ def as_result(
         counts=np.zeros(levels.shape, np.uint16),
     )
     chance = probability(weight)
-    fields = tuple(
-        FieldModel(name, _levels(levels[:, kind], evidence.weights[:, kind], chance))
-        for kind, name in enumerate(evidence.names)
+    kinds = in_parallel(
+        lambda kind: _levels(levels[:, kind], evidence.weights[:, kind], chance), range(levels.shape[1])
     )
+    fields = tuple(FieldModel(name, each) for name, each in zip(evidence.names, kinds, strict=True))
     described = Model(fields=fields, prior_weight=evidence.prior_weight, candidates=len(weight), **model)
-    return Result(scores.take(np.argsort(-scores.weight, kind="stable")), described)
+    return Result(scores.take(falling_order(scores.weight)), described)
 
 
 def _levels(level: np.ndarray, weights: np.ndarray, chance: np.ndarray) -> tuple[Level, ...]:
     """m and u are a level's shares of the expected matches and non-matches among the candidates."""
+    level = level.astype(np.intp)
     matches, others, total = (np.bincount(level, each, len(_LEVELS)) for each in (chance, 1 - chance, weights))
     m, u = ((each + 0.5) / (each + 0.5).sum() for each in (matches, others))
     mean = total / (matches + others).clip(1)

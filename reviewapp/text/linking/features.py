@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from reviewapp.matching.arrays import chunks, rank_within
+from reviewapp.matching.arrays import chunks, in_parallel, rank_within
+from reviewapp.progress import Progress
 from reviewapp.similarity.name_metrics import dice
 from reviewapp.similarity.tokens import row_dots, unit_rows
 from reviewapp.tables.strings import among, matches
@@ -15,11 +16,13 @@ from reviewapp.text.linking.background import unit
 from reviewapp.text.linking.candidates import Candidates
 from reviewapp.text.linking.name_types import is_common_name
 from reviewapp.text.linking.terms import ALL, share_found
-from reviewapp.text.linking.weights import Columns, as_matrix
+from reviewapp.text.linking.weights import FEATURES, Columns
 from reviewapp.text.mentions import PERSON
 from reviewapp.text.name_variants import MINOR_WORDS, name_words
 from reviewapp.text.word_classes import words_of
 
+_STAGE = "Comparing contexts"
+_ROWS_AT_ONCE = 8192
 _NEARLY_ALL = 0.9  # of a name's weight: all but a legal form
 _CONTEXT = ("near cosine", "wide cosine", "company", "topic", "topic of company")
 _PROPER = r"[A-Z][\w.&'-]*(?: (?:of |the |and )*[A-Z][\w.&'-]*)*"
@@ -30,13 +33,31 @@ _OTHER_NAME = re.compile(
 _JOINING_WORDS = (MINOR_WORDS - {"the", "s"}) | {"by", "from", "v"}
 
 
-def feature_matrix(pairs: Candidates) -> np.ndarray:
+def feature_matrix(pairs: Candidates, progress: Progress) -> np.ndarray:
     """(pairs + queries, features): the pairs, and then each query's NIL."""
-    parts = (_rivals, _wording, _mentions, _facts, _text, _type, _categories, renown.prominence, renown.well_known)
-    columns = pairs.names | {name: values for part in parts for name, values in part(pairs).items()}
+    parts = (_categories, _mentions, renown.prominence, _text, _wording, _facts, _type, renown.well_known, _rivals)
+    columns = dict(pairs.names)
+    for found in in_parallel(lambda part: part(pairs), parts, progress.part(0, 0.8), _STAGE):
+        columns |= found
     columns |= _corroboration(pairs, columns)
     absence = _absence(pairs, columns) | renown.missing_bearer(pairs, columns["well-known bearer"])
-    return np.vstack([as_matrix(columns, len(pairs.keys)), as_matrix(absence, len(pairs.queries))])
+    matrix = np.zeros((len(pairs.keys) + len(pairs.queries), len(FEATURES)), np.float32)
+    _fill(matrix[: len(pairs.keys)], columns, progress.part(0.8, 0.98))
+    _fill(matrix[len(pairs.keys) :], absence, progress.part(0.98, 1))
+    return matrix
+
+
+def _fill(matrix: np.ndarray, columns: Columns, progress: Progress) -> None:
+    """A few rows at a time, which stay in the processor's cache while they are turned from columns into rows."""
+    places = {FEATURES.index(name): values for name, values in columns.items()}
+
+    def fill(rows: slice) -> None:
+        block = np.zeros(matrix[rows].T.shape, np.float32)
+        for place, values in places.items():
+            block[place] = values[rows]
+        matrix[rows] = block.T
+
+    in_parallel(fill, chunks(len(matrix), _ROWS_AT_ONCE), progress, _STAGE)
 
 
 def _rivals(pairs: Candidates) -> Columns:
@@ -200,4 +221,6 @@ def _of_others(rows: csr_array, stretch: np.ndarray) -> csr_array:
 
 
 def _dots(first: np.ndarray, left: np.ndarray, second: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return np.concatenate([np.vecdot(first[left[part]], second[right[part]]) for part in chunks(len(left))])
+    return np.concatenate(
+        [np.vecdot(first[left[part]], second[right[part]]) for part in chunks(len(left), _ROWS_AT_ONCE)]
+    )

@@ -1,12 +1,13 @@
 """The `Engine` that links mentions, as left records, to a table's entries, as right records."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from reviewapp.matching.arrays import distinct, group_max, positions, rank_within
+from reviewapp.matching.arrays import coded, distinct, group_max, positions, rank_within
 from reviewapp.matching.results import Answers, Result, Verdict, pair_keys, split_keys
 from reviewapp.matching.settings import LinkType
 from reviewapp.progress import SILENT, Progress
@@ -18,7 +19,7 @@ from reviewapp.text.linking.entries import Entries
 from reviewapp.text.linking.explaining import Evidence, as_result
 from reviewapp.text.linking.features import feature_matrix
 from reviewapp.text.linking.name_index import NameIndex
-from reviewapp.text.linking.names import rows_for
+from reviewapp.text.linking.names import numbered, rows_for
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.ranking import Options, Ranker
 from reviewapp.text.linking.slips import chain_slip_rates, discounted, slip_rates
@@ -39,12 +40,12 @@ class Linker:
 
     def score(self, answers: Answers, progress: Progress = SILENT, groups: Collection[Group] = tuple(Group)) -> Result:
         """`groups` are the features to use, for the paper's additive and ablative studies."""
-        keys = self._candidates(answers, progress.part(0, 0.7))
-        progress.step("Comparing names and contexts", 0.7)
-        options = self._options(keys, answers)
+        keys = self._candidates(answers, progress.part(0, 0.4))
+        options = self._options(keys, answers, progress.part(0.4, 0.9))
         progress.step("Ranking the entries", 0.9)
         used = np.isin(GROUPS, list(groups))
-        options.features[:, ~used] = 0
+        if not used.all():
+            options = replace(options, features=options.features * used)
         ranker = ranking.train(options, Ranker(START * used))
         mention, pair = self._spread(keys)
         entry = split_keys(keys)[1][pair]
@@ -53,6 +54,7 @@ class Linker:
         ceiling = _ceiling(pair_keys(mention, entry), ranking.probabilities(logits, options.query)[pair], answers)
         slips = np.maximum(slip_rates(options, logits)[pair], chain_slip_rates(self.queries)[mention])
         honest = discounted(np.minimum(chance, ceiling), slips)
+        progress.step("Ranking the entries", 0.95)
         shares, prior = _by_group(ranker, options, len(keys))
         telling = shares.any(axis=0) | (np.array(list(Group)) == Group.BASELINE)
         evidence = Evidence([str(group) for group in compress(Group, telling)], shares[:, telling][pair], prior)
@@ -84,7 +86,7 @@ class Linker:
     def _name(self) -> np.ndarray:
         """(queries,): one number for each way of spelling a name."""
         names = self.queries.names
-        return names.plain.take(names.starts[:-1]).dictionary_encode().indices.to_numpy()
+        return numbered(names.plain.take(names.starts[:-1]))
 
     def _candidates(self, answers: Answers, progress: Progress) -> np.ndarray:
         """The short list, every answered pair, and the entries that were confirmed for the same name elsewhere."""
@@ -99,14 +101,20 @@ class Linker:
         learned = pair_keys(asker, split_keys(taught)[1][place])
         return distinct(np.concatenate([self.shortlist, pair_keys(query, answers.right), learned]))
 
-    def _options(self, keys: np.ndarray, answers: Answers) -> Options:
+    def _options(self, keys: np.ndarray, answers: Answers, progress: Progress) -> Options:
+        """The features are kept, and are not copied: those of the answers are written afresh each time."""
         if self._features is None or not np.array_equal(self._features[0], keys):
+            self._features = None  # so that two matrices are never in memory at once
+            progress.step("Finding the table's topics", 0)
             parts = (self.queries, self.entries, self._contexts, self._index, self._background)
-            self._features = (keys, feature_matrix(Candidates(*parts, keys)))
+            self._features = (
+                keys,
+                feature_matrix(Candidates(*parts, keys, progress.part(0.1, 0.5)), progress.part(0.5, 1)),
+            )
         query, entry = split_keys(keys)
         query, entry = np.append(query, np.arange(len(self.queries))), np.append(entry + 1, np.zeros_like(self._name))
         answered = positions(keys, pair_keys(self.queries.of_mention[answers.left], answers.right))
-        options = Options(self._features[1].copy(), query, *_verdicts(answered, answers, len(query)))
+        options = Options(self._features[1], query, *_verdicts(answered, answers, len(query)))
         _recall_answers(options, pair_keys(self._name[query], entry))
         return options
 
@@ -146,7 +154,7 @@ def _recall_answers(options: Options, name_and_entry: np.ndarray) -> None:
     none_chosen = is_nil & ~options.any(options.confirmed) & options.any(wrong)
     # Candidates taught by other answers may have joined the list since, so most is as good as all.
     chosen = options.confirmed | (none_chosen & (np.bincount(options.query, wrong * 2.0 - ~is_nil) > 0)[options.query])
-    same = np.unique(name_and_entry, return_inverse=True)[1]
+    same = coded(name_and_entry)[1]
     yes, no = (np.bincount(same, flags)[same] - flags for flags in (chosen, wrong))
     options.features[:, FEATURES.index("confirmed for name")] = yes / (yes + no + 0.5)
     options.features[:, FEATURES.index("refused for name")] = no / (yes + no + 0.5)

@@ -8,22 +8,24 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from reviewapp.matching.arrays import group_max, positions, rank_within
-from reviewapp.matching.results import split_keys
+from reviewapp.matching.arrays import chunks, coded, group_max, in_parallel, positions, rank_within
+from reviewapp.matching.results import pair_keys, split_keys
+from reviewapp.progress import Progress
 from reviewapp.similarity.name_metrics import common_substrings, hamming, ngram_dice, skip_bigram_dice, subsequence
 from reviewapp.tables.strings import mask
 from reviewapp.text.linking.general_knowledge import base_word
 from reviewapp.text.linking.name_index import NameIndex
 from reviewapp.text.linking.name_types import given_name
-from reviewapp.text.linking.names import Form
+from reviewapp.text.linking.names import Form, numbered
 from reviewapp.text.linking.terms import ALL
 from reviewapp.text.linking.weights import Columns
 from reviewapp.text.name_variants import MINOR_WORDS, fits_person
 
 _MISSPELT = 0.75  # the edit similarity from which a name may be a misspelling of another
+_PAIRS_AT_ONCE = 500_000
 
 
-def name_features(index: NameIndex, keys: np.ndarray, is_person: np.ndarray) -> Columns:
+def name_features(index: NameIndex, keys: np.ndarray, is_person: np.ndarray, progress: Progress) -> Columns:
     """`is_person` says for each pair whether its entry may be a person."""
     pair, asked, known = index.name_pairs(*split_keys(keys))
     same = mask(pc.equal(index.asked.plain.take(asked), index.known.plain.take(known)))
@@ -31,7 +33,6 @@ def name_features(index: NameIndex, keys: np.ndarray, is_person: np.ndarray) -> 
     letters = index.trigrams.cosine(asked, known)
     # The rest is asked of each pair's two closest names.
     closest = rank_within(pair, letters + 2 * same - 0.01 * form) == 0
-    asked, known = asked[closest], known[closest]
     return {
         "same name": group_max(pair, same & (form == Form.NAME), len(keys), False),
         "same short name": group_max(pair, same & (form == Form.SHORT), len(keys), False),
@@ -42,9 +43,25 @@ def name_features(index: NameIndex, keys: np.ndarray, is_person: np.ndarray) -> 
         "abbreviates": positions(index.abbreviates, keys) >= 0,
         "spells out": positions(index.spells_out, keys) >= 0,
         "contracts": (positions(index.contracts, keys) >= 0) & (letters[closest] < 0.5),
-        **_by_words(index, asked, known),
-        **_by_spelling(index.asked.core.take(asked), index.known.core.take(known), is_person),
+        **_by_distinct_names(index, asked[closest], known[closest], is_person, progress),
     }
+
+
+def _by_distinct_names(
+    index: NameIndex, asked: np.ndarray, known: np.ndarray, is_person: np.ndarray, progress: Progress
+) -> Columns:
+    """A name that many documents hold is compared with each entry once."""
+    keys, place = coded(pair_keys(index.core[asked], known))
+    example = np.empty(len(keys), np.int64)
+    example[place] = np.arange(len(place))
+
+    def compare(chunk: slice) -> Columns:
+        pairs = example[chunk]
+        cores = index.asked.core.take(asked[pairs]), index.known.core.take(known[pairs])
+        return _by_words(index, asked[pairs], known[pairs]) | _by_spelling(*cores, is_person[pairs])
+
+    parts = in_parallel(compare, chunks(len(keys), _PAIRS_AT_ONCE), progress, "Comparing names")
+    return {name: np.concatenate([part[name] for part in parts])[place] for name in parts[0]}
 
 
 def _by_words(index: NameIndex, asked: np.ndarray, known: np.ndarray) -> Columns:
@@ -59,15 +76,16 @@ def _by_words(index: NameIndex, asked: np.ndarray, known: np.ndarray) -> Columns
 
 
 def _by_spelling(asked: pa.Array, known: pa.Array, is_person: np.ndarray) -> Columns:
-    coded = pa.concat_arrays([asked, known]).dictionary_encode()
-    values, (left, right) = coded.dictionary, coded.indices.to_numpy().reshape(2, -1)
-    words = [tuple(value.split()) for value in values.to_pylist()]
+    encoded = pa.concat_arrays([asked, known]).dictionary_encode()
+    values, (left, right) = encoded.dictionary, encoded.indices.to_numpy().reshape(2, -1)
+    written = values.to_numpy(zero_copy_only=False)
+    words = [tuple(value.split()) for value in written]
     sizes = np.array([len(each) for each in words], np.int32)
     bag = _numbered(" ".join(sorted(each)) for each in words)
     base = _numbered(" ".join(sorted(base_word(word) for word in each if word not in MINOR_WORDS)) for each in words)
     same, several = (left == right) & (sizes[left] > 0), sizes[left] > 1
     reordered = (bag[left] == bag[right]) & several
-    edits = cpdist(asked.to_pylist(), known.to_pylist(), scorer=OSA.normalized_similarity)
+    edits = cpdist(written[left], written[right], scorer=OSA.normalized_similarity)
     last = _numbered(each[-1] if each else "" for each in words)
     same_surname = is_person & (last[left] == last[right]) & (sizes[right] > 1) & ~same
     given = np.array([given_name(each) for each in words], str)
@@ -93,5 +111,4 @@ def _by_spelling(asked: pa.Array, known: pa.Array, is_person: np.ndarray) -> Col
 
 
 def _numbered(values: Iterable[str]) -> np.ndarray:
-    """Equal numbers for equal strings."""
-    return pa.array(values, pa.string()).dictionary_encode().indices.to_numpy()
+    return numbered(pa.array(values, pa.string()))

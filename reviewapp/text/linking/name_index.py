@@ -11,7 +11,7 @@ from reviewapp.similarity.tokens import ngram_counts, row_dots, tf_idf, word_cou
 from reviewapp.tables.strings import Words, among, lengths, matches
 from reviewapp.text.linking.entries import Entries
 from reviewapp.text.linking.general_knowledge import base_word
-from reviewapp.text.linking.names import Form, Names, equal_strings
+from reviewapp.text.linking.names import Form, Names, equal_strings, numbered
 from reviewapp.text.linking.queries import Queries
 from reviewapp.text.linking.terms import share_found
 from reviewapp.text.name_variants import MINOR_WORDS
@@ -47,6 +47,8 @@ class NameIndex:
         self.asked, self.known = asked, known = queries.names, entries.names
         self._by_prominence = np.argsort(-entries.prominence[known.owner], kind="stable")
         self._namesakes = max(_NAMESAKE_PAIRS // max(len(queries), 1), _FEWEST_NAMESAKES)
+        self.core = numbered(asked.core)  # (queries' names,): those that share a number have the same vectors
+        self.label = numbered(pa.array(queries.label, pa.string()))  # (queries,)
         cores = pa.concat_arrays([asked.core, known.core])
         self.trigrams = Vectors(ngram_counts(cores), len(asked))
         self.words = Vectors(word_counts(cores)[0], len(asked))

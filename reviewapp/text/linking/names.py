@@ -8,8 +8,11 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy.sparse import csr_array
 
 from reviewapp.matching.arrays import chunks
+from reviewapp.matching.neighbours import nearest
+from reviewapp.progress import SILENT, Progress
 from reviewapp.similarity.tokens import ranges
 from reviewapp.tables.cleaning import LEGAL_FORMS, clean
 from reviewapp.tables.kinds import Kind
@@ -18,6 +21,7 @@ from reviewapp.text.word_classes import words_of
 
 LONGEST_NAME = 96
 
+_WORK = 40_000  # index entries read for one name
 _GENERIC = ("city", "town", "village", "province", "state", "county", "region", "district", "republic", "group", "of")
 
 
@@ -80,6 +84,20 @@ def rows_for(ordered: np.ndarray, wanted: np.ndarray, most: int | None = None) -
     starts = np.searchsorted(ordered, wanted)
     counts = (np.searchsorted(ordered, wanted, "right") - starts).clip(0, most)
     return np.repeat(np.arange(len(wanted)), counts), ranges(starts, counts)
+
+
+def numbered(values: pa.Array) -> np.ndarray:
+    """Equal numbers for equal strings, counting from 0 in order of appearance."""
+    return values.dictionary_encode().indices.to_numpy()
+
+
+def nearest_by_name(
+    rows: csr_array, name: np.ndarray, targets: csr_array, count: int, progress: Progress = SILENT
+) -> tuple[np.ndarray, np.ndarray]:
+    """(row, target) of each row's `count` nearest. Rows with one `numbered` name are equal, and share a search."""
+    searched, target, _ = nearest(rows[np.unique(name, return_index=True)[1]], targets, count, _WORK, progress)
+    row, place = rows_for(searched, name)
+    return row, target[place]
 
 
 def _core(plain: pa.Array) -> pa.Array:

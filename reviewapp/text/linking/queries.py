@@ -26,6 +26,31 @@ _PASSAGES = 5
 
 
 @dataclass(frozen=True)
+class Chains:
+    """Which of one document's names are of the same thing."""
+
+    document: Document
+    names: list[Mention]
+    numbers: list[int]  # each name's chain
+    members: list[list[Mention]]  # each chain's names
+    described: list[str]  # each chain's descriptions, such as "the coach"
+
+    @classmethod
+    def of(cls, document: Document, names: list[Mention]) -> Self:
+        typed = [replace(each, type=TYPE_SPELLINGS.get(each.type.lower(), each.type)) for each in names]
+        everything = [*typed, *(each for each in find_references(document, typed) if each.kind is MentionKind.NOMINAL)]
+        numbers = chain_mentions(document, everything)
+        members = defaultdict(list)
+        for mention, chain in zip(everything, numbers, strict=True):
+            members[chain, mention.kind].append(mention)
+        chains = range(max(numbers[: len(names)]) + 1)
+        described = [" ".join(each.text for each in members[chain, MentionKind.NOMINAL]) for chain in chains]
+        return cls(
+            document, names, numbers[: len(names)], [members[chain, MentionKind.NAME] for chain in chains], described
+        )
+
+
+@dataclass(frozen=True)
 class Queries:
     """One query for each chain of coreferent names."""
 
@@ -43,9 +68,15 @@ class Queries:
     company: pa.Array  # (stretches,) the names in each
 
     @classmethod
-    def of(cls, documents: Sequence[Document], mentions: Sequence[Mention], progress: Progress = SILENT) -> Self:
-        mentions = [replace(each, type=TYPE_SPELLINGS.get(each.type.lower(), each.type)) for each in mentions]
-        chains, described, of_mention = _chains(documents, mentions, progress)
+    def of(
+        cls,
+        documents: Sequence[Document],
+        mentions: Sequence[Mention],
+        progress: Progress = SILENT,
+        kept: dict[str, Chains] | None = None,
+    ) -> Self:
+        """`kept`, by document id, is brought up to date. It spares the next call the documents that stay the same."""
+        chains, described, of_mention = _chains(documents, mentions, {} if kept is None else kept, progress)
         stretches: dict[tuple[int, int], int] = {}
         stretch = [stretches.setdefault((number, chain[0].start // WIDE), len(stretches)) for number, chain in chains]
         label = [max(chain, key=lambda each: (len(name_words(each.text)), len(each.text))).text for _, chain in chains]
@@ -82,12 +113,14 @@ class Queries:
 
 
 def _chains(
-    documents: Sequence[Document], mentions: Sequence[Mention], progress: Progress
+    documents: Sequence[Document], mentions: Sequence[Mention], kept: dict[str, Chains], progress: Progress
 ) -> tuple[list[tuple[int, list[Mention]]], list[str], np.ndarray]:
-    """Each chain's document number and names, its descriptions such as "the coach", and each mention's chain."""
+    """Each chain's document number and names, its descriptions, and each mention's chain."""
     held = defaultdict(list)
     for index in sorted(range(len(mentions)), key=lambda index: mentions[index].start):
         held[mentions[index].document].append(index)
+    for gone in kept.keys() - held.keys():
+        del kept[gone]
     chains: list[tuple[int, list[Mention]]] = []
     described: list[str] = []
     of_mention = np.zeros(len(mentions), np.int32)
@@ -95,16 +128,12 @@ def _chains(
         if not (indexes := held.get(document.id)):
             continue
         progress.step("Following names through each document", number / len(documents))
-        names = [mentions[index] for index in indexes]
-        everything = [*names, *(each for each in find_references(document, names) if each.kind is MentionKind.NOMINAL)]
-        numbers = chain_mentions(document, everything)
-        of_mention[indexes] = np.add(numbers[: len(names)], len(chains))
-        members = defaultdict(list)
-        for mention, chain in zip(everything, numbers, strict=True):
-            members[chain, mention.kind].append(mention)
-        for chain in range(max(numbers[: len(names)]) + 1):
-            chains.append((number, members[chain, MentionKind.NAME]))
-            described.append(" ".join(each.text for each in members[chain, MentionKind.NOMINAL]))
+        names, own = [mentions[index] for index in indexes], kept.get(document.id)
+        if own is None or (own.document, own.names) != (document, names):
+            own = kept[document.id] = Chains.of(document, names)
+        of_mention[indexes] = np.add(own.numbers, len(chains))
+        chains.extend((number, chain) for chain in own.members)
+        described.extend(own.described)
     return chains, described, of_mention
 
 

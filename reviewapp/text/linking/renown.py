@@ -7,16 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from reviewapp.matching.arrays import group_max, positions
-from reviewapp.matching.neighbours import nearest
 from reviewapp.matching.results import pair_keys
 from reviewapp.similarity.tokens import row_dots
 from reviewapp.text.linking.candidates import Candidates
-from reviewapp.text.linking.names import rows_for
+from reviewapp.text.linking.names import nearest_by_name, rows_for
 from reviewapp.text.linking.terms import ALL, share_found
 from reviewapp.text.linking.weights import Columns
 
 _CITERS = 100  # entries read for each name
-_WORK = 40_000
 _LIVING = r"\bborn\b"
 _PAST = r" (was|were) (an?|the) "
 
@@ -68,7 +66,7 @@ def missing_bearer(pairs: Candidates, is_bearer: np.ndarray) -> Columns:
 def _usual_meaning(pairs: Candidates) -> np.ndarray:
     """Of the other entries that hold the query's name, about what share hold the rest of this entry's name too."""
     name, whole = pairs.words.query_name, pairs.words.whole
-    query, citer, _ = nearest(name, whole, _CITERS, _WORK)
+    query, citer = nearest_by_name(name, pairs.index.label, whole, _CITERS)
     cites = share_found(name, query, whole, citer) > ALL
     query, citer = query[cites], citer[cites]
     holders = csr_array((np.ones(len(query), np.float32), (query, citer)), (name.shape[0], whole.shape[0]))
@@ -78,5 +76,6 @@ def _usual_meaning(pairs: Candidates) -> np.ndarray:
     if not len(pair):
         return np.zeros(len(pairs.keys))
     fewest = -group_max(pair, -holders[pairs.query[pair], term], len(pairs.keys))
-    others = np.nan_to_num(fewest, posinf=0) - np.isin(pairs.keys, pair_keys(query, citer))
+    is_citer = positions(np.sort(pair_keys(query, citer)), pairs.keys) >= 0
+    others = np.nan_to_num(fewest, posinf=0) - is_citer
     return others.clip(0) / (np.bincount(query, minlength=name.shape[0])[pairs.query] + 2)

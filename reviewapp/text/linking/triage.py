@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from reviewapp.matching.arrays import chunks, distinct, group_max, positions, rank_within
-from reviewapp.matching.neighbours import nearest
+from reviewapp.matching.arrays import chunks, distinct, group_max, in_parallel, positions, rank_within
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.progress import SILENT, Progress
 from reviewapp.similarity.tokens import row_dots
 from reviewapp.text.linking.contexts import Contexts
 from reviewapp.text.linking.name_index import NameIndex
+from reviewapp.text.linking.names import nearest_by_name
 from reviewapp.text.linking.terms import share_found
 
 SHORT_LIST = 16  # where a few entries have the very name
 LONG_LIST = 40  # where none has, or many do
 _NEIGHBOURS = 40
-_WORK = 40_000  # index entries read for one name
 _LEAST_LIKENESS = 0.2
 
 
@@ -23,10 +22,12 @@ def shortlist(index: NameIndex, contexts: Contexts, prominence: np.ndarray, prog
     keys = _pool(index, contexts, progress.part(0, 0.6))
     query, entry = split_keys(keys)
     likeness, fit = np.empty((2, len(keys)), np.float32)
-    for chunk in chunks(len(keys)):
-        progress.step("Choosing the likeliest entries", 0.6 + 0.4 * chunk.start / max(len(keys), 1))
+
+    def compare(chunk: slice) -> None:
         likeness[chunk] = _likeness(index, contexts, keys[chunk])
         fit[chunk] = row_dots(contexts.around, query[chunk], contexts.whole, entry[chunk])
+
+    in_parallel(compare, chunks(len(keys)), progress.part(0.6, 1), "Choosing the likeliest entries")
     rank = rank_within(query, likeness + np.sqrt(fit) * 0.7 + prominence[entry] / 5)
     namesakes = np.bincount(split_keys(index.equal)[0], minlength=contexts.near.shape[0])
     room = np.where((namesakes == 0) | (namesakes > SHORT_LIST / 2), LONG_LIST, SHORT_LIST)
@@ -38,10 +39,10 @@ def _pool(index: NameIndex, contexts: Contexts, progress: Progress) -> np.ndarra
     found = [index.equal, index.synonyms, index.abbreviates, index.spells_out, index.contracts]
     for part, vectors in enumerate((index.words, index.roots, index.trigrams)):
         searching = progress.part(part / 4, (part + 1) / 4)
-        asked, known, _ = nearest(vectors.asked, vectors.known, _NEIGHBOURS, _WORK, searching)
+        asked, known = nearest_by_name(vectors.asked, index.core, vectors.known, _NEIGHBOURS, searching)
         found.append(pair_keys(index.asked.owner[asked], index.known.owner[known]))
     # An entry's text often gives its other names.
-    query, entry, _ = nearest(contexts.query_name, contexts.whole, SHORT_LIST, _WORK, progress.part(0.75, 1))
+    query, entry = nearest_by_name(contexts.query_name, index.label, contexts.whole, SHORT_LIST, progress.part(0.75, 1))
     return distinct(np.concatenate([*found, pair_keys(query, entry), pair_keys(everyone, 0 * everyone)]))
 
 

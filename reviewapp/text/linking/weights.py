@@ -130,11 +130,3 @@ GROUPS = tuple(group for group, weights in _WEIGHTS.items() for _ in weights)
 START = np.array([weight for weights in _WEIGHTS.values() for weight in weights.values()])
 
 Columns = dict[str, np.ndarray]
-
-
-def as_matrix(columns: Columns, rows: int) -> np.ndarray:
-    """(rows, features) float32, with zeros for the features that are not given."""
-    matrix = np.zeros((rows, len(FEATURES)), np.float32)
-    for name, values in columns.items():
-        matrix[:, FEATURES.index(name)] = values
-    return matrix
