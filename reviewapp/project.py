@@ -253,9 +253,9 @@ class Project:
         """The links that are new, lost or changed since the last refresh."""
         return link_changes(self.workspace).table.to_pandas()
 
-    def erase(self, record_id: object, side: SideName | None = None) -> Erasure:
+    def erase(self, record_id: object, side: SideName | None = None, progress: Progress = SILENT) -> Erasure:
         """Remove a record and every decision on it from the file, for good."""
-        return erase(self.workspace, record_id, side)
+        return erase(self.workspace, record_id, side, progress)
 
     def clusters(self) -> pd.DataFrame:
         """With one file, the records that have duplicates, weakest cluster first."""

@@ -69,4 +69,6 @@ def erase(
         if not yes:
             say(erasing.preview_erasure(workspace, record_id, side).warning())
             typer.confirm("Erase it?", abort=True)
-        say(erasing.erase(workspace, record_id, side).describe())
+        with progress_bar() as progress:
+            erased = erasing.erase(workspace, record_id, side, progress)
+    say(erased.describe())

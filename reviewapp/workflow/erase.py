@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from reviewapp.errors import InputError, ProjectError
+from reviewapp.progress import SILENT, Progress
 from reviewapp.store import erasure
 from reviewapp.store.sides import Side, SideName, write_side
 from reviewapp.tables.as_text import cell_text
@@ -15,6 +16,8 @@ from reviewapp.workflow.documents_mentions import has_documents, mentions_of
 from reviewapp.workflow.refresh import side_to_change
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
+
+_BYTES_REBUILT_IN_A_SECOND = 150e6
 
 
 @dataclass(frozen=True)
@@ -49,20 +52,27 @@ def preview_erasure(workspace: Workspace, record_id: object, side: SideName | No
     return _extent(workspace, _find(workspace, cell_text(record_id), side))
 
 
-def erase(workspace: Workspace, record_id: object, side: SideName | None = None) -> Erasure:
+def erase(
+    workspace: Workspace, record_id: object, side: SideName | None = None, progress: Progress = SILENT
+) -> Erasure:
     """Erase the record that has this id, and the history of any removed record that had it."""
     database = workspace.database
+    workspace.read_sides(progress.part(0, 0.2))
     with database.transaction():
         target = _find(workspace, cell_text(record_id), side)
         extent = _extent(workspace, target)
+        progress.step("Removing the record", 0.2)
         if target.stretch:
             erase_stretch(workspace, target.stretch)
         else:  # even an unchanged side is written, which tells other programs to read the log again
             write_side(database, target.which, reduce(_without, target.numbers, target.side))
         erasure.delete_history(database, target.ends, target.keys)
+        progress.step("Removing the record", 0.5)
     workspace.sync()
     try:
-        database.rebuild_if_required()
+        clearing = replace(progress.part(0.5, 1), cancelled=None)  # the record has gone, so it is too late to stop
+        seconds = database.path.stat().st_size / _BYTES_REBUILT_IN_A_SECOND
+        clearing.wait_for("Clearing its traces from the file", database.rebuild_if_required, seconds)
     except ProjectError as error:
         raise ProjectError(
             "The record was erased, but traces may remain until the file has been rebuilt. Make room on the disk for "

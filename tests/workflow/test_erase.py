@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from reviewapp import Project
-from reviewapp.errors import InputError, ProjectError
+from reviewapp.errors import Cancelled, InputError, ProjectError
+from reviewapp.progress import Progress
 from reviewapp.store.erasure import PAIR_TABLES
 from reviewapp.workflow.erase import Erasure
 
@@ -111,3 +112,16 @@ def test_a_rebuild_that_the_disk_prevents_is_told_and_done_at_the_next_opening(p
         assert reopened.workspace.database.execute("PRAGMA freelist_count") == [(0,)]
         assert reopened.workspace.database.fact("rebuild") is False
     assert not traces(tmp_path)
+
+
+def test_an_erasure_can_be_stopped_only_until_the_record_has_gone(project, tmp_path):
+    fractions = []
+
+    def stopping_at(fraction):
+        return Progress(lambda _, done: fractions.append(done), lambda: fraction in fractions)
+
+    with pytest.raises(Cancelled):
+        project.erase(PERSON[0], "left", stopping_at(0.2))
+    assert NOTE in project.labels().to_csv()
+    project.erase(PERSON[0], "left", stopping_at(0.5))
+    assert fractions.count(0.5) == 2 and not traces(tmp_path)
