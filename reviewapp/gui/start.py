@@ -14,7 +14,7 @@ from reviewapp.gui.file_slot import FileSlot
 from reviewapp.gui.jobs import Jobs
 from reviewapp.gui.widgets import dialogs
 from reviewapp.gui.widgets.controls import ElidedLabel, button, label, paragraph
-from reviewapp.gui.widgets.layouts import STRETCH, column, row
+from reviewapp.gui.widgets.layouts import STRETCH, FoldingRow, column, holder, row
 from reviewapp.gui.widgets.panels import Banner, Card
 from reviewapp.gui.widgets.table import Table
 from reviewapp.workflow.creating import Source
@@ -45,7 +45,7 @@ class StartPage(QWidget):
         tagline = paragraph("Find the records that belong together, and check the doubtful ones yourself.")
         new = Card(
             "New project",
-            (row((self.left, 1), (self.right, 1), gap=12), 1),
+            (FoldingRow((self.left, 1), (self.right, 1), gap=12), 1),
             self.problem,
             row((self.where, 1), self.elsewhere, self.create_button),
         )
@@ -56,9 +56,8 @@ class StartPage(QWidget):
         )
         recent = Card("Carry on", (self.recent, 1), button("Open a project…", self.ask_project))
         heading = row(logo, (column(label("reviewapp", "title"), tagline, gap=0), 1), STRETCH, gap=12)
-        self.setLayout(
-            column(heading, (row((new, 5), (column((recent, 1), sample, gap=12), 2), gap=12), 1), gap=16, margin=24)
-        )
+        body = FoldingRow((new, 5), (holder(column((recent, 1), sample, gap=12)), 2), gap=12)
+        self.setLayout(column(heading, (body, 1), gap=16, margin=24))
         self.left.changed.connect(self._show_plan)
         self.right.changed.connect(self._show_plan)
         self._show_plan()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QH
 from reviewapp.gui import help, theme
 from reviewapp.gui.commands import Command
 from reviewapp.gui.page_list import PAGES
+from reviewapp.workflow.sample import make_sample
 from tests.gui.driving import activate, choose, click, dialog_of, named, press, settle, type_text, visit, words_on
 
 
@@ -113,6 +114,17 @@ def test_both_themes_are_readable_and_text_can_be_enlarged(window):
     assert window.project.page.width() == window.project.page.parentWidget().width()
     press(window, "Ctrl+0")
     assert view.sheet.height == usual
+
+
+def test_the_start_page_fits_a_small_screen_with_the_largest_text(open_window, tmp_path):
+    window = open_window()
+    press(window, *["Ctrl+="] * 10)
+    for files in ([], make_sample(rows=50).write(tmp_path)):
+        for path in files:
+            window.start.take([path])
+        settle(window)
+        assert window.start.width() == window.start.parentWidget().width()
+    press(window, "Ctrl+0")
 
 
 def test_the_shortcut_sheet_and_the_guide_name_every_key_and_no_key_has_two_meanings(window):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -33,6 +33,27 @@ def row(*items: Item, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
 
 def column(*items: Item, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, gap, margin)
+
+
+class FoldingRow(QWidget):
+    """Panels side by side or, where large text or a small screen leaves no room for that, one above the other."""
+
+    def __init__(self, *shares: tuple[QWidget, int], gap: int = GAP) -> None:
+        super().__init__()
+        self._panels, self._box = [panel for panel, _ in shares], row(*shares, gap=gap)
+        self.setLayout(self._box)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max(self._widths()), super().minimumSizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            fits = sum(self._widths()) + self._box.spacing() * (len(self._panels) - 1) <= self.width()
+            self._box.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+        return super().event(event)
+
+    def _widths(self) -> list[int]:
+        return [panel.minimumSizeHint().width() for panel in self._panels]
 
 
 def form(fields: Mapping[str, QWidget | QLayout]) -> QFormLayout:
