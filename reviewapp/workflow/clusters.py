@@ -62,7 +62,8 @@ class Clusters:
     def near(self, cluster: Cluster, limit: int = 10) -> list[tuple[Cluster, float]]:
         """Other clusters and single records that it might be merged with, each with its best weight, best first."""
         scores, label = self._workspace.scores, self._label
-        crossing = np.flatnonzero(np.isin(scores.left, cluster.members) != np.isin(scores.right, cluster.members))
+        is_member = np.bincount(cluster.members, minlength=len(label)) > 0
+        crossing = np.flatnonzero(is_member[scores.left] != is_member[scores.right])
         best: dict[int, float] = {}
         for index in still_open(self._workspace, crossing).tolist():
             other = label[scores.left[index]] + label[scores.right[index]] - label[cluster.members[0]]

@@ -51,7 +51,9 @@ def places(left: np.ndarray, right: np.ndarray, among_left: np.ndarray, among_ri
     near = np.flatnonzero(np.isin(left, among_left, kind="table"))
     keys = pair_keys(among_left, among_right)
     order = np.argsort(keys)
-    at = positions(keys[order], pair_keys(left[near], right[near]))
+    wanted = pair_keys(left[near], right[near])
+    rising = np.argsort(wanted)  # a million searches are several times faster in order
+    near, at = near[rising], positions(keys[order], wanted[rising])
     found[near[at >= 0]] = order[at[at >= 0]]
     return found
 
