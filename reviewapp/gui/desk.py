@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from reviewapp.workflow.workspace import Pair, Scoring, Workspace
 ANSWERS_PER_SAVED_MODEL = 10  # saving one rewrites every score
 MOST_DECIDED_IN_THE_WINDOW = 500  # more are written by the worker, so that the window does not stall
 PREPARED_EARLY_FROM = 5_000  # records: fewer are ready for retraining in the time that one answer takes
+MOST_LINKED_WHILE_WAITING = 20_000  # mentions and entries: a couple of seconds' work
 _LEARNING = "learn_while_reviewing"
 
 Then = Callable[[], object] | None
@@ -117,6 +119,23 @@ class Desk(QObject):
         """Run a job that rewrites the records and scores them again, and show the result."""
         self._score(title, function, *arguments, then=then, blocking=True)
 
+    def change_mentions(self, title: str, function: Callable[..., Any], *arguments: Any, then: Then = None) -> None:
+        """As `change_records`, but a large project's names are linked afterwards, in the background."""
+
+        def link_later() -> None:
+            self._score("Linking the names", scoring.retrain)
+            self.changed.emit()
+            if then:
+                then()
+
+        workspace = self.workspace
+        if not workspace.scoring or len(workspace.left) + len(workspace.right) <= MOST_LINKED_WHILE_WAITING:
+            self.change_records(title, function, *arguments, then=then)
+            return
+        if self.jobs.running and self.jobs.running.request.function is scoring.retrain:
+            self.jobs.cancel()  # its scores would be out of date at once
+        self.change_records(title, partial(function, score=False), *arguments, then=link_later)
+
     def reload(self, then: Then = None) -> None:
         """Catch up with what another process wrote. The scores are read on a thread; the pair on screen stays."""
         self._read_scores(partial(self._take_in, then))
@@ -124,6 +143,8 @@ class Desk(QObject):
     def _index(self) -> None:
         self._indexed = self._reader.submit(related.prepare_search, self.workspace)
         self._indexed.add_done_callback(lambda _: self.indexed.emit())
+        if self.workspace.one_file:  # the Groups page would otherwise wait for this import
+            self._reader.submit(import_module, "scipy.sparse.csgraph")
         self._release_memory()
 
     def _release_memory(self) -> None:
@@ -156,6 +177,8 @@ class Desk(QObject):
             self._scorings -= 1
             if blocking:  # the records may have changed before the job stopped
                 self.reload()
+            else:
+                self.changed.emit()
             self.jobs.failed.emit(error)
 
         self._unlearned = 0

@@ -144,7 +144,7 @@ class ProjectView(QWidget):
                 self.desk.changed.emit()
             self.desk.say(f"{verb} a correction of the names.")
 
-        self.desk.change_records("Correcting the names", revert_correction, action, then=finish)
+        self.desk.change_mentions("Correcting the names", revert_correction, action, then=finish)
 
     def _report(self, verb: str, answers: int) -> None:
         self.desk.say(f"{verb} {counted(answers, 'answer')}.")

@@ -26,7 +26,9 @@ class Addition:
         return "\n".join([*describe_skipped(self.skipped), added])
 
 
-def add_documents(workspace: Workspace, source: DocumentSource, progress: Progress = SILENT) -> Addition:
+def add_documents(
+    workspace: Workspace, source: DocumentSource, progress: Progress = SILENT, *, score: bool = True
+) -> Addition:
     """Documents that the project holds already are passed over. Its own tagger and roles apply, not the source's."""
     from reviewapp.workflow.documents_creating import given_mentions, read
 
@@ -52,7 +54,7 @@ def add_documents(workspace: Workspace, source: DocumentSource, progress: Progre
     now_read = {each.id for each in reading.documents}
     still_skipped = {name: why for name, why in collection.skipped.items() if name not in now_read}
     addition = Addition(len(new), len(side) - len(workspace.left), skipped)
-    with replacing_mentions(workspace, side, progress.part(0.5, 1)):
+    with replacing_mentions(workspace, side, progress.part(0.5, 1), score):
         stored.write_documents(database, new)
         stored.write_collection(database, replace(collection, skipped=still_skipped | skipped))
     return addition

@@ -23,7 +23,9 @@ from reviewapp.workflow.workspace import Workspace
 QUICK_TO_TAG = 500_000  # characters: a couple of seconds' work
 
 
-def correct(workspace: Workspace, corrections: Sequence[Correction], progress: Progress = SILENT) -> None:
+def correct(
+    workspace: Workspace, corrections: Sequence[Correction], progress: Progress = SILENT, *, score: bool = True
+) -> None:
     """Each replaces the mentions that it overlaps. The tagger learns now if that is quick, and else at `retag`."""
     workspace.sync()
     collection, database = collection_of(workspace), workspace.database
@@ -32,7 +34,7 @@ def correct(workspace: Workspace, corrections: Sequence[Correction], progress: P
         span = mention_at(stored.read_document(database, each.document), each.start, each.end, each.type or "")
         mentions = _outside(mentions, [span]) + [span] * (each.type is not None)
     at_once = collection.tagger is not None and stored.characters(database) <= QUICK_TO_TAG
-    _change(workspace, mentions, corrections, at_once, progress)
+    _change(workspace, mentions, corrections, at_once, progress, score)
 
 
 def retag(workspace: Workspace, progress: Progress = SILENT) -> None:
@@ -40,7 +42,7 @@ def retag(workspace: Workspace, progress: Progress = SILENT) -> None:
     workspace.sync()
     if collection_of(workspace).tagger is None:
         raise ProjectError("This project's mentions were given, so it has no tagger to teach.")
-    _change(workspace, mentions_of(workspace.left), (), True, progress)
+    _change(workspace, mentions_of(workspace.left), (), True, progress, score=True)
 
 
 def unlearned_corrections(workspace: Workspace) -> int:
@@ -50,20 +52,29 @@ def unlearned_corrections(workspace: Workspace) -> int:
 
 
 @contextmanager
-def replacing_mentions(workspace: Workspace, side: Side, progress: Progress) -> Iterator[None]:
-    """Store these mentions in one transaction with the block's writes, and then score again."""
+def replacing_mentions(workspace: Workspace, side: Side, progress: Progress, score: bool) -> Iterator[None]:
+    """Store these mentions in one transaction with the block's writes, and then score again.
+
+    Without `score`, that is left to the caller. Until then the old mentions keep their scores, and new ones have none.
+    """
+    progress.step("Saving the names", 0)
     with workspace.database.transaction():
         if generation(workspace.database) != workspace.generation:
             raise ProjectError("Another program changed the mentions at the same time. Try again.")
         yield
         write_side(workspace.database, "left", side)
     workspace.sync()
-    if workspace.scoring:
+    if score and workspace.scoring:
         retrain(workspace, progress)
 
 
 def _change(
-    workspace: Workspace, mentions: list[Mention], new: Sequence[Correction], tag_again: bool, progress: Progress
+    workspace: Workspace,
+    mentions: list[Mention],
+    new: Sequence[Correction],
+    tag_again: bool,
+    progress: Progress,
+    score: bool,
 ) -> None:
     database, collection = workspace.database, collection_of(workspace)
     documents, corrections = stored.read_documents(database), [*stored.read_corrections(database), *new]
@@ -74,7 +85,7 @@ def _change(
     before, after = _spans(workspace.left), _spans(side)
     depth = len(workspace.ledger.undoable[workspace.reviewer])
     step = Step(list(new), sorted(before - after), sorted(after - before), learned, depth)
-    with replacing_mentions(workspace, side, progress.part(0.4, 1)):
+    with replacing_mentions(workspace, side, progress.part(0.4 * tag_again, 1), score):
         stored.add_corrections(database, new)
         stored.write_collection(database, replace(collection, corrections_learned=learned[1]))
         done = [*read_steps(database, workspace.reviewer).done, step]

@@ -25,14 +25,16 @@ def next_correction(workspace: Workspace, action: Reversal) -> Step | None:
     return step if depth == step.depth and _next_redo(workspace) == step.redo_after else None
 
 
-def revert_correction(workspace: Workspace, action: Reversal, progress: Progress = SILENT) -> bool:
+def revert_correction(
+    workspace: Workspace, action: Reversal, progress: Progress = SILENT, *, score: bool = True
+) -> bool:
     """Put the mentions back as they were, with their answers. False, and nothing done, if answers come first."""
     workspace.sync()
     if (step := next_correction(workspace, action)) is None:
         return False
     database, steps, undoing = workspace.database, read_steps(workspace.database, workspace.reviewer), action == "undo"
     side = _exchanged(workspace, step.come, step.gone) if undoing else _exchanged(workspace, step.gone, step.come)
-    with replacing_mentions(workspace, side, progress):
+    with replacing_mentions(workspace, side, progress, score):
         if undoing:
             stored.drop_last_corrections(database, len(step.corrections))
             done, undone = steps.done[:-1], [*steps.undone, replace(step, redo_after=_next_redo(workspace))]

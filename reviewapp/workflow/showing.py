@@ -61,9 +61,29 @@ def _is_category(workspace: Workspace, field: Field) -> bool:
 
 def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:
     side, columns = workspace.side(which), leading_columns(workspace, which)
-    if side is workspace.left and has_documents(workspace):
+    if is_mention(workspace, which):
         return [_mention_line(side.values(number), columns) for number in numbers]
     return [_line(side.values(number), columns) for number in numbers]
+
+
+def record_name(workspace: Workspace, which: SideName, number: int) -> str:
+    """What a message calls a record: its id or, in a documents project, its name unless that is masked."""
+    side = workspace.side(which)
+    if not (has_documents(workspace) and workspace.scoring):
+        return side.id_of(number)
+    visible = visible_columns(workspace, which)
+    columns = [name for name in getattr(workspace.fields[0], which).names if name in visible]
+    name = _line(side.values(number), columns, " ")
+    return f"“{name}”" if name else side.id_of(number)
+
+
+def pair_name(workspace: Workspace, pair: Pair) -> str:
+    return f"{record_name(workspace, 'left', pair[0])} and {record_name(workspace, 'right', pair[1])}"
+
+
+def is_mention(workspace: Workspace, which: SideName) -> bool:
+    """Whether this side's records are mentions, whose ids mean nothing to a reader."""
+    return workspace.side(which) is workspace.left and has_documents(workspace)
 
 
 def scored_rows(workspace: Workspace, indexes: np.ndarray) -> list[PairRow]:
@@ -117,6 +137,6 @@ def _mention_line(values: dict[str, tuple[str, ...]], visible: list[str]) -> str
     return _line(values, [name for name in ("name", "document", "passage") if name in visible])
 
 
-def _line(values: dict[str, tuple[str, ...]], columns: list[str]) -> str:
-    text = " · ".join(value[: _LINE_LENGTH + 1] for name in columns for value in values[name][:1])
+def _line(values: dict[str, tuple[str, ...]], columns: list[str], separator: str = " · ") -> str:
+    text = separator.join(value[: _LINE_LENGTH + 1] for name in columns for value in values[name][:1])
     return " ".join(text[:_LINE_LENGTH].split()) + "…" * (len(text) > _LINE_LENGTH)

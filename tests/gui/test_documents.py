@@ -1,15 +1,31 @@
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtGui import QTextCharFormat, QTextCursor
 
 from reviewapp import Project
+from reviewapp.gui.commands import Command
 from reviewapp.gui.documents_slot import FirstSlot
+from reviewapp.text.mentions import Correction
 from reviewapp.workflow.deciding import candidates_of, pairs_at
+from reviewapp.workflow.documents_correcting import correct
 from reviewapp.workflow.documents_mentions import collection_of
+from reviewapp.workflow.scoring import needs_match
 from reviewapp.workflow.team_masking import set_masked
 from tests import newsroom
-from tests.gui.driving import choose, click, dialog_of, named, press, settle, spin, visit, wait_until, words_on
+from tests.gui.driving import (
+    choose,
+    click,
+    dialog_of,
+    named,
+    press,
+    settle,
+    spin,
+    type_text,
+    visit,
+    wait_until,
+    words_on,
+)
 from tests.newsroom import mention
 
 RAMAN = mention("film.txt", "Priya Raman")
@@ -116,6 +132,52 @@ def test_a_mention_is_fixed_and_deleted_in_its_passage(window):
         press(window, key)
         settle(window)
         assert {old, new} & set(workspace.left.ids.to_pylist()) == there == {window.project.page.detail.row.left_id}
+
+
+def test_a_large_project_links_corrected_names_in_the_background(window, monkeypatch):
+    monkeypatch.setattr("reviewapp.gui.desk.MOST_LINKED_WHILE_WAITING", 0)
+    desk, said = window.project.desk, []
+    desk.said.connect(lambda _: said.append((needs_match(desk.workspace), desk.is_scoring, window.jobs.blocker)))
+    page = visit(window, "Documents")
+    page.passage.find("orchestra")
+    click(page, "Mark the selection")
+    wait_until(lambda: said)
+    assert said == [(True, True, None)]
+    page.passage.moveCursor(QTextCursor.MoveOperation.Start)
+    page.passage.find("Priya Raman")
+    page.corrections.handlers[Command.NOT_A_NAME]()  # while the first correction is being linked
+    settle(window)
+    left = desk.workspace.left
+    assert not needs_match(desk.workspace) and RAMAN not in left.ids.to_pylist()
+    assert len(candidates_of(desk.workspace, left=left.number_of(mention("film.txt", "orchestra"))))
+
+
+def test_names_left_unlinked_are_pointed_out(window):
+    desk = window.project.desk
+    correct(desk.workspace, [Correction("film.txt", 0, 3, "")], score=False)
+    desk.reload()
+    wait_until(lambda: "The names have changed" in words_on(window))
+    spin()
+    click(window, "Link the names")
+    settle(window)
+    assert "The names have changed" not in words_on(window)
+
+
+def test_messages_and_the_history_call_a_mention_by_its_name(window):
+    show(window, COMPOSER)
+    press(window, "Y")
+    assert window.status.message.text().startswith("✓ Match: “John Williams” and “John Williams")
+    page = visit(window, "History")
+    press(window, "/")
+    type_text(window, "john")
+    press(window, "Return")
+    [cells] = page.table.rows
+    assert cells[3].startswith("John Williams · film.txt")
+
+
+def test_the_refresh_page_sends_documents_to_their_own_page(window):
+    click(named(visit(window, "Refresh"), "The left source"), "Add or erase documents")
+    assert window.project.entry.title == "Documents"
 
 
 def test_the_documents_page_adds_names_and_sets_roles(window):

@@ -10,6 +10,7 @@ from reviewapp.gui.widgets.panels import Card, page_heading
 from reviewapp.gui.widgets.table import Table
 from reviewapp.gui.wording import VERDICTS, local_time
 from reviewapp.workflow import history
+from reviewapp.workflow.documents_groups import NEW_ENTITY
 from reviewapp.workflow.history import HistoryRow
 
 PAGE_LENGTH = 50
@@ -17,6 +18,7 @@ HEADERS = ["When", "Reviewer", "Answer", "First record", "Second record", "Remar
 ACTIONS = {
     "none-left": "none of these",
     "none-right": "none of these",
+    NEW_ENTITY: "none of these",
     "bulk": "in bulk",
     "settle": "settled a conflict",
     "confirm": "whole group",
@@ -94,7 +96,7 @@ def _cells(entry: HistoryRow) -> tuple[str, ...]:
         local_time(decision.time),
         decision.reviewer,
         answer if entry.is_live or not decision.verdict else f"{answer} (replaced)",
-        f"{decision.left_id}: {entry.left_text}",
-        f"{decision.right_id}: {entry.right_text}",
+        entry.left_text,
+        entry.right_text,
         " · ".join(filter(None, remarks)),
     )

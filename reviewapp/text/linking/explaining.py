@@ -43,7 +43,7 @@ def as_result(
     )
     chance = probability(weight)
     kinds = in_parallel(
-        lambda kind: _levels(levels[:, kind], evidence.weights[:, kind], chance), range(levels.shape[1])
+        lambda kind: _levels(levels[:, kind], evidence.weights[:, kind], chance), range(len(evidence.names))
     )
     fields = tuple(FieldModel(name, each) for name, each in zip(evidence.names, kinds, strict=True))
     described = Model(fields=fields, prior_weight=evidence.prior_weight, candidates=len(weight), **model)

@@ -232,3 +232,13 @@ def test_phrase_counts_agree_with_a_plain_search(phrases, texts):
 def test_columns_get_their_roles_from_their_headers(columns, roles):
     found = find_roles(pa.table({name: [value] for name, value in columns.items()}))
     assert list(found.items()) == list(roles.items())
+
+
+def test_kept_chains_follow_changes_to_the_documents_and_mentions():
+    documents = [Document(each, "Ann Reed spoke. Reed left.") for each in "abc"]
+    mentions = [Mention(each, *span, "PER") for each in "abc" for span in ((0, 8, "Ann Reed"), (16, 20, "Reed"))]
+    kept = {}
+    assert Queries.of(documents, mentions, kept=kept).label == ["Ann Reed"] * 3
+    first = kept["a"]
+    assert Queries.of(documents[:2], [*mentions[:2], mentions[3]], kept=kept).label == ["Ann Reed", "Reed"]
+    assert kept["a"] is first and "c" not in kept

@@ -56,7 +56,7 @@ class CorrectionBar(QWidget):
                 self.marked.emit(mention_id(corrections[0]))
 
         self.type.setCurrentIndex(0)
-        self._desk.change_records("Correcting the names", correct, corrections, then=finish)
+        self._desk.change_mentions("Correcting the names", correct, corrections, then=finish)
 
 
 def touched_mentions(passage: Passage) -> list[Mention]:

@@ -112,7 +112,7 @@ class DocumentsPage(Page):
 
         before = len(self._ids)
         if paths := dialogs.ask_open_paths(self, "Choose the documents to add"):
-            self.desk.change_records("Adding documents", add_documents, DocumentSource(paths), then=finish)
+            self.desk.change_mentions("Adding documents", add_documents, DocumentSource(paths), then=finish)
 
     def _ask_erase_document(self) -> None:
         what = paragraph("The document leaves the project, with its names and every decision on them.")

@@ -22,7 +22,7 @@ from reviewapp.workflow.export_options import ExportKind
 from reviewapp.workflow.refresh import RefreshRequest, refresh
 from reviewapp.workflow.refresh_changes import LinkChanges
 from reviewapp.workflow.refresh_preview import RefreshPreview
-from reviewapp.workflow.showing import record_texts
+from reviewapp.workflow.showing import is_mention, record_texts
 from reviewapp.workflow.wording import counted
 
 _ROWS_SHOWN = 500
@@ -75,7 +75,8 @@ class RefreshPage(Page):
             side = workspace.side(which)
             self._names[which].setText(side.name)
             ids = f"ids in “{side.id_column}”" if side.id_column else "no ids, so recognised by their values"
-            self._sizes[which].setText(f"{counted(len(side), 'record')} · {ids}")
+            records = f"{counted(len(side), 'record')} · {ids}"
+            self._sizes[which].setText(counted(len(side), "name") if is_mention(workspace, which) else records)
         if refresh_changes.awaits_match(workspace):
             offer = {"Match now": partial(self.desk.rescore, blocking=True)}
             self.notice.say("The records were refreshed, but have not been matched since.", "warning", offer)
@@ -85,10 +86,15 @@ class RefreshPage(Page):
             self.desk.run("Comparing the links", refresh_changes.link_changes, done=self._show_changes, key="changes")
 
     def _card(self, which: SideName) -> Card:
-        replace = button("Newer file…", partial(self._choose_files, which, add=False))
-        add = button("Add records…", partial(self._choose_files, which, add=True))
-        again = button("Read again…", partial(self._read_again, which), "quiet")
-        card = Card("", self._names[which], self._sizes[which], row(replace, add, again, STRETCH))
+        if is_mention(self.desk.workspace, which):
+            ways = [button("Add or erase documents", partial(self.desk.go_to, "Documents"))]
+        else:
+            ways = [
+                button("Newer file…", partial(self._choose_files, which, add=False)),
+                button("Add records…", partial(self._choose_files, which, add=True)),
+                button("Read again…", partial(self._read_again, which), "quiet"),
+            ]
+        card = Card("", self._names[which], self._sizes[which], row(*ways, STRETCH))
         card.setAccessibleName(f"The {which} source")
         return card
 

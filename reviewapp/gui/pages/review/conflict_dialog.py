@@ -8,7 +8,7 @@ from reviewapp.gui.widgets.dialogs import Dialog
 from reviewapp.gui.widgets.pair_table import PairTable
 from reviewapp.gui.wording import standing
 from reviewapp.workflow.conflicts import Conflict
-from reviewapp.workflow.showing import pair_rows
+from reviewapp.workflow.showing import pair_name, pair_rows
 
 
 def settle_conflict(parent: QWidget, desk: Desk, conflict: Conflict) -> None:
@@ -16,7 +16,7 @@ def settle_conflict(parent: QWidget, desk: Desk, conflict: Conflict) -> None:
     moving = conflict.kind == "second partner" and conflict.entry is not None
     earlier = PairTable("Earlier answers", first_header="Answer")
     rows = pair_rows(desk.workspace, conflict.pairs)
-    earlier.show_pairs(rows, [f"{standing(row)}: {row.left_id} and {row.right_id}" for row in rows])
+    earlier.show_pairs(rows, [f"{standing(row)}: {pair_name(desk.workspace, row.pair)}" for row in rows])
 
     def settle() -> None:
         kept = () if moving else earlier.without_selected(conflict.pairs)

@@ -25,6 +25,7 @@ from reviewapp.store.decisions import Answer
 from reviewapp.workflow.conflicts import Conflict
 from reviewapp.workflow.pair_detail import PairDetail, pair_detail
 from reviewapp.workflow.queue import Order
+from reviewapp.workflow.showing import pair_name, record_name
 from reviewapp.workflow.workspace import Pair
 
 FEW_FIELDS = 6
@@ -143,19 +144,17 @@ class ReviewPage(Page):
         assert self.detail is not None
         pair = self.detail.row
         conflict = self.review.answer(verdict, *self.answers.remarks(), also=self._also())
-        self._after(conflict, f"{VERDICTS[verdict][0]}: {pair.left_id} and {pair.right_id}.")
+        self._after(conflict, f"{VERDICTS[verdict][0]}: {pair_name(self.desk.workspace, pair.pair)}.")
 
     def _pick(self, pair: Pair) -> None:
-        workspace = self.desk.workspace
         conflict = self.review.pick(pair, *self.answers.remarks(), also=self._also())
-        self._after(
-            conflict, f"{VERDICTS['match'][0]}: {workspace.left.id_of(pair[0])} and {workspace.right.id_of(pair[1])}."
-        )
+        self._after(conflict, f"{VERDICTS['match'][0]}: {pair_name(self.desk.workspace, pair)}.")
 
     def _none_of_these(self) -> None:
         assert self.detail is not None
         self.review.none_of_these("left", *self.answers.remarks())
-        self._after(None, f"✕ No candidate is the partner of {self.detail.row.left_id}.")
+        name = record_name(self.desk.workspace, "left", self.detail.row.pair[0])
+        self._after(None, f"✕ No candidate is the partner of {name}.")
 
     def _withdraw(self) -> None:
         self.review.withdraw()

@@ -16,7 +16,7 @@ from reviewapp.gui.wording import standing
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow import related
 from reviewapp.workflow.related import Neighbour
-from reviewapp.workflow.showing import PairRow, pair_rows
+from reviewapp.workflow.showing import PairRow, pair_rows, record_name
 from reviewapp.workflow.workspace import Pair
 
 RIVALS, HOUSEHOLD, SEARCH = range(3)
@@ -99,7 +99,8 @@ class RelatedPanel(QFrame):
         self.rivals.show_candidates(rivals, pair_row.pair, hide_scores)
         close = 0 if hide_scores else sum(not each.verdict and (each.probability or 0) >= CLOSE for each in rivals)
         self.tabs.setTabText(RIVALS, f"Other candidates ({_count(rivals)}{f', {close} close' * bool(close)})")
-        self.none_button.setToolTip(tip(f"No candidate is the partner of {pair_row.left_id}"))
+        name = record_name(self._desk.workspace, "left", pair_row.pair[0])
+        self.none_button.setToolTip(tip(f"No candidate is the partner of {name}"))
         self._show_household()
         self._enable_pick()
 
