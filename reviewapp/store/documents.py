@@ -9,9 +9,11 @@ import pyarrow as pa
 from reviewapp.errors import InputError
 from reviewapp.store.database import Database
 from reviewapp.store.frames import read_frame, write_frame
+from reviewapp.store.sides import generation
 from reviewapp.text.mentions import Correction, Document
 
 _GROUPS = "documents/groups"
+_MENTIONS_CHANGED = "mentions_changed"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,15 @@ def read_collection(database: Database) -> Collection | None:
 
 def write_collection(database: Database, collection: Collection) -> None:
     database.set_fact("documents", asdict(collection))
+
+
+def note_new_mentions(database: Database) -> None:
+    """Call after writing them: scores of any earlier generation lack some."""
+    database.set_fact(_MENTIONS_CHANGED, generation(database))
+
+
+def mentions_generation(database: Database) -> int:
+    return database.fact(_MENTIONS_CHANGED, 0)
 
 
 def write_documents(database: Database, documents: Iterable[Document]) -> None:

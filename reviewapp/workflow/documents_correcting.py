@@ -63,6 +63,7 @@ def replacing_mentions(workspace: Workspace, side: Side, progress: Progress, sco
             raise ProjectError("Another program changed the mentions at the same time. Try again.")
         yield
         write_side(workspace.database, "left", side)
+        stored.note_new_mentions(workspace.database)
     workspace.sync()
     if score and workspace.scoring:
         retrain(workspace, progress)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.errors import InputError, ProjectError
-from reviewapp.store.documents import Collection, read_collection
+from reviewapp.store.documents import Collection, mentions_generation, read_collection
 from reviewapp.store.sides import Side
 from reviewapp.text.mentions import READ_BUT, Correction, Document, Mention
 from reviewapp.workflow.identifying import make_side
@@ -28,6 +28,11 @@ def collection_of(workspace: Workspace) -> Collection:
     if (collection := read_collection(workspace.database)) is None:
         raise ProjectError("This project links tables. It has no documents.")
     return collection
+
+
+def awaits_linking(workspace: Workspace) -> bool:
+    """Whether mentions were corrected or added, and the scoring that should follow has not finished."""
+    return bool(workspace.scoring and workspace.scoring.run.generation < mentions_generation(workspace.database))
 
 
 def describe_skipped(skipped: Mapping[str, str]) -> list[str]:

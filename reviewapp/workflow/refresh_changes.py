@@ -10,6 +10,7 @@ from reviewapp.errors import ProjectError
 from reviewapp.store.refresh import Baseline, Round, read_baseline, read_round
 from reviewapp.store.sides import SideName
 from reviewapp.workflow import deciding, linking
+from reviewapp.workflow.documents_mentions import awaits_linking
 from reviewapp.workflow.export_linkage import weight_columns
 from reviewapp.workflow.refresh_clusters import cluster_changes
 from reviewapp.workflow.workspace import Workspace
@@ -53,9 +54,11 @@ def was_refreshed(workspace: Workspace) -> bool:
 
 
 def require_match(workspace: Workspace) -> None:
-    """Scores from before a refresh could link records that are no longer alike."""
+    """Scores from before a refresh could link records that are no longer alike, and an unscored name seems new."""
     if awaits_match(workspace):
         raise ProjectError("The records were refreshed but have not been matched since. Match them first.")
+    if awaits_linking(workspace):
+        raise ProjectError("The names have changed since they were linked. Retrain to link them first.")
 
 
 def link_changes(workspace: Workspace) -> LinkChanges:

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from reviewapp import Project, ReviewAppError
+from reviewapp.text.mentions import Correction
 from reviewapp.workflow import documents_correcting
 from reviewapp.workflow.erase import Erasure
 from reviewapp.workflow.showing import record_texts
@@ -288,3 +289,11 @@ def test_exported_mentions_can_be_given_back_though_the_texts_hold_html(tmp_path
 def test_a_mentions_line_in_a_list_shows_its_name_document_and_words(project):
     [line] = record_texts(project.workspace, "left", [project.workspace.left.number_of(RAMAN)])
     assert line.startswith("Priya Raman · film.txt · …violinists, and «Priya Raman» of the Harbour")
+
+
+def test_names_that_are_not_linked_yet_are_not_exported_as_new(project, tmp_path):
+    documents_correcting.correct(project.workspace, [Correction("film.txt", 0, 3, "")], score=False)
+    with pytest.raises(ReviewAppError, match="changed since they were linked"):
+        project.export(tmp_path / "new.csv", "new-entries")
+    project.retrain()
+    assert project.export(tmp_path / "new.csv", "new-entries").rows

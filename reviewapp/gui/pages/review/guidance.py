@@ -6,9 +6,9 @@ from functools import partial
 from reviewapp.gui.desk import Desk
 from reviewapp.gui.pages.review.conflict_dialog import settle_conflict
 from reviewapp.gui.widgets.panels import Banner, EmptyState
-from reviewapp.workflow import models, scoring
+from reviewapp.workflow import models
 from reviewapp.workflow.conflicts import Conflict, standing_conflicts
-from reviewapp.workflow.documents_mentions import collection_of, has_documents
+from reviewapp.workflow.documents_mentions import awaits_linking, collection_of, has_documents
 from reviewapp.workflow.pace import ReviewProgress
 from reviewapp.workflow.queue import Order
 from reviewapp.workflow.team_merging import packet_statuses
@@ -39,9 +39,9 @@ class Notice(Banner):
         if self._conflicts and self.look_for_conflicts():
             settle = partial(settle_conflict, self, desk, self._conflicts[0])
             self.say(f"The answers hold {counted(len(self._conflicts), 'conflict')}.", "warning", {"Settle…": settle})
-        elif self._awaits_linking() and desk.is_scoring:
+        elif awaits_linking(desk.workspace) and desk.is_scoring:
             self.say("You can carry on. New and corrected names join the queue once they have been linked.")
-        elif self._awaits_linking():
+        elif awaits_linking(desk.workspace):
             self.say(
                 "The names have changed since they were linked.",
                 "warning",
@@ -59,10 +59,6 @@ class Notice(Banner):
             self.say(LEVELLED_OFF, "info", {"Switch to them": partial(self._set_order, Order.CLEAR)})
         else:
             self.say("")
-
-    def _awaits_linking(self) -> bool:
-        workspace = self._desk.workspace
-        return has_documents(workspace) and scoring.needs_match(workspace)
 
     def _has_levelled_off(self) -> bool:
         workspace = self._desk.workspace
