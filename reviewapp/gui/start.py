@@ -45,7 +45,7 @@ class StartPage(QWidget):
         tagline = paragraph("Find the records that belong together, and check the doubtful ones yourself.")
         new = Card(
             "New project",
-            (FoldingRow((self.left, 1), (self.right, 1), gap=12), 1),
+            (row((self.left, 1), (self.right, 1), gap=12), 1),
             self.problem,
             row((self.where, 1), self.elsewhere, self.create_button),
         )

@@ -43,7 +43,7 @@ class Finding:
 
     @property
     def text_with_examples(self) -> str:
-        quoted = ", ".join(f"“{example}”" for example in self.examples)
+        quoted = ", ".join(f"“{' '.join(example.splitlines())}”" for example in self.examples)
         return f"{self.text} For example: {quoted}." if quoted else self.text
 
 

@@ -11,6 +11,7 @@ from reviewapp.gui.widgets.table import Table
 from reviewapp.gui.wording import VERDICTS, local_time
 from reviewapp.workflow import history
 from reviewapp.workflow.documents_groups import NEW_ENTITY
+from reviewapp.workflow.documents_mentions import has_documents
 from reviewapp.workflow.history import HistoryRow
 
 PAGE_LENGTH = 50
@@ -30,7 +31,8 @@ class HistoryPage(Page):
         super().__init__(desk)
         self._start = 0
         self._rows: list[HistoryRow] = []
-        self.search = line_edit("Search the history", "Search by id, reviewer, answer, reason or note  ( / )")
+        record = "name" if has_documents(desk.workspace) else "id"
+        self.search = line_edit("Search the history", f"Search by {record}, reviewer, answer, reason or note  ( / )")
         on_typing_pause(self.search, lambda: self._show_from(0))
         self.replaced = check_box("Include answers that were changed or undone")
         self.replaced.toggled.connect(lambda: self._show_from(0))

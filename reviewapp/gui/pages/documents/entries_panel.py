@@ -84,7 +84,8 @@ class EntriesPanel(RelatedPanel):
             self.others.addItem(item)
         here = sum(each.same_chain for each in self._companions)
         elsewhere = len(self._companions) - here
-        self.caption.setText(f"Answered with it: {here}" + f", and {elsewhere} more by key 0" * bool(elsewhere))
+        covered = [f"Also answers {here} here."] * bool(here) + [f"Key 0 adds {elsewhere} elsewhere."] * bool(elsewhere)
+        self.caption.setText(" ".join(covered))
         self.beside.setVisible(bool(self._companions))
 
     def _remember(self, item: QListWidgetItem) -> None:
