@@ -60,10 +60,23 @@ def _is_category(workspace: Workspace, field: Field) -> bool:
 
 
 def record_texts(workspace: Workspace, which: SideName, numbers: Iterable[int]) -> list[str]:
-    side, columns = workspace.side(which), leading_columns(workspace, which)
     if is_mention(workspace, which):
-        return [_mention_line(side.values(number), columns) for number in numbers]
+        columns = mention_columns(workspace)
+        return [_line(mention_values(workspace, number), columns) for number in numbers]
+    side, columns = workspace.side(which), leading_columns(workspace, which)
     return [_line(side.values(number), columns) for number in numbers]
+
+
+def mention_columns(workspace: Workspace) -> list[str]:
+    """Those that a list shows."""
+    visible = visible_columns(workspace, "left")
+    return [name for name in ("name", "document", "passage") if name in visible]
+
+
+def mention_values(workspace: Workspace, number: int) -> dict[str, tuple[str, ...]]:
+    """With the passage cut to begin just before the name."""
+    values = workspace.left.values(number)
+    return values | {"passage": tuple(map(from_mention_on, values["passage"]))}
 
 
 def record_name(workspace: Workspace, which: SideName, number: int) -> str:
@@ -130,11 +143,6 @@ def _row(workspace: Workspace, pair: Pair, index: int | None, left_text: str, ri
         return PairRow(*known)
     weight, flags = workspace.scores.weight[index], Flag(int(workspace.scores.flags[index]))
     return PairRow(*known, float(weight), float(probability(weight)), Zone(workspace.zones[index]), flags)
-
-
-def _mention_line(values: dict[str, tuple[str, ...]], visible: list[str]) -> str:
-    values = values | {"passage": tuple(map(from_mention_on, values["passage"]))}
-    return _line(values, [name for name in ("name", "document", "passage") if name in visible])
 
 
 def _line(values: dict[str, tuple[str, ...]], columns: list[str], separator: str = " · ") -> str:

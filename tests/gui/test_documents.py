@@ -92,6 +92,8 @@ def test_a_text_column_needs_no_table(open_window, tmp_path):
     assert highlighted(named(window, "The passage")) and highlighted(named(window, "The other passage"))
     press(window, "Y")
     assert list(answers(window).values()) == ["match"]
+    name, document, passage = visit(window, "Groups").members.rows[0]
+    assert document in newsroom.ARTICLES and f"«{name}»" in passage[:60]
     for title in window.project.entries:
         assert visit(window, title).isVisible()
 

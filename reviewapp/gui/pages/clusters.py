@@ -130,7 +130,8 @@ class ClustersPage(Page):
         if (subject := (self.desk.workspace.generation, cluster.members)) != self._subject:
             self._subject = subject
             self.search.clear()
-            _show_members(self.members, self.desk.workspace, cluster.members)
+            show = _show_mentions if showing.is_mention(self.desk.workspace, "left") else _show_members
+            show(self.members, self.desk.workspace, cluster.members)
         self._show_others()
 
     def _show_others(self) -> None:
@@ -145,11 +146,13 @@ class ClustersPage(Page):
             found = [(other.members[0], _chance(weight)) for other, weight in self._clusters.near(cluster)]
         self._targets = [number for number, _ in found]
         own, *texts = showing.record_texts(workspace, "left", [cluster.members[0], *self._targets])
+        are_mentions = showing.is_mention(workspace, "left")
         self.others.set_rows(
             (likelihood, len(self._clusters.of(number).members), workspace.left.id_of(number), text)
             for (number, likelihood), text in zip(found, texts, strict=True)
         )
-        for place in range(len(found)):
+        self.others.setColumnHidden(2, are_mentions)
+        for place in range(0 if are_mentions else len(found)):
             self.others.mark_differences(place, 3, own)
 
     def _focus_others(self) -> None:
@@ -221,6 +224,13 @@ def _show_members(table: Table, workspace: Workspace, members: Sequence[int]) ->
         for line, value in enumerate(values):
             if value and value != usual:
                 table.mark_differences(line, place, usual)
+
+
+def _show_mentions(table: Table, workspace: Workspace, members: Sequence[int]) -> None:
+    """Nothing is marked, as no two passages are expected to agree."""
+    names = showing.mention_columns(workspace)
+    rows = (showing.mention_values(workspace, number) for number in members)
+    table.set_rows((["; ".join(each[name]) for name in names] for each in rows), [name.title() for name in names])
 
 
 def _chance(weight: float | None) -> str:
