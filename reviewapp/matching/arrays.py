@@ -108,6 +108,16 @@ def scramble(keys: np.ndarray) -> np.ndarray:
 
 def components(first: np.ndarray, second: np.ndarray, nodes: int) -> np.ndarray:
     """Each node's connected component, given the edges."""
+    # SciPy sorts the edges, which is slow for millions. One edge for each node already joins most of a cluster.
+    partner = np.arange(nodes)
+    partner[second] = first
+    rough = _components(np.arange(nodes), partner, nodes)
+    first, second = rough[first], rough[second]
+    between = first != second
+    return _components(first[between], second[between], int(rough.max(initial=-1)) + 1)[rough]
+
+
+def _components(first: np.ndarray, second: np.ndarray, nodes: int) -> np.ndarray:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 

@@ -25,6 +25,7 @@ _EVEN_ODDS = 0.58  # similarity
 _STEEPNESS = 9
 _USUAL_RUNNER_UP = 0.4
 _UNLIKE = 30.0  # log odds against a pair with nothing in common
+_MODEL_CODE = 6  # log odds of sharing a code that no other record has
 _CROWDING = 6  # log odds lost when the runners-up are a whole unit more similar
 
 
@@ -43,7 +44,7 @@ class Likeness:
     def __init__(self, text: RecordText, pairs: Compared, prepared: Prepared) -> None:
         sides = prepared.sides
         self._text, self._two_files = text, bool(sides.right)
-        self._has_columns = len(prepared.values) > 1
+        self._has_columns, self._codes = len(prepared.values) > 1, prepared.model_codes
         self._names = [i for i in prepared.roles.naming[:1] if prepared.values[i].kind in PERSONAL_KINDS]
         self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
         self._runner_up = _second_best(pairs, self._similarity(pairs), sides.records)
@@ -51,7 +52,8 @@ class Likeness:
         self._shift = _rarity_shift(pairs, self.odds(pairs), sides)
 
     def odds(self, pairs: Compared) -> np.ndarray:
-        return _odds(self._similarity(pairs)) - _CROWDING * self._crowding(pairs) + self._shift
+        odds = _odds(self._similarity(pairs)) - _CROWDING * self._crowding(pairs) + self._shift
+        return odds + _MODEL_CODE * self._codes.agreement(pairs.first, pairs.second) if self._codes else odds
 
     def features(self, pairs: Compared, with_crowding: bool) -> Columns:
         names = ("letters of the record", "words of the record", "words of all its text")
@@ -60,6 +62,8 @@ class Likeness:
             found = [self._text.coverage(pairs.first, pairs.second), self._text.coverage(pairs.second, pairs.first)]
             ours, theirs = found if self._two_files else np.sort(found, axis=0)
             columns |= {"words found in the other": ours - 0.5, "words of the other found": theirs - 0.5}
+        if self._codes:
+            columns["model code"] = self._codes.agreement(pairs.first, pairs.second)
         return columns | {"look-alikes": self._crowding(pairs)} if with_crowding else columns
 
     def _similarity(self, pairs: Compared) -> np.ndarray:

@@ -10,12 +10,14 @@ import pyarrow.compute as pc
 from reviewapp.errors import SettingsError
 from reviewapp.matching.arrays import in_parallel, run_starts
 from reviewapp.matching.comparing.pairs import Comparisons
+from reviewapp.matching.model_codes import ModelCodes
 from reviewapp.matching.record_text import RecordText
 from reviewapp.matching.results import Records
 from reviewapp.matching.roles import Roles
 from reviewapp.matching.settings import Field
 from reviewapp.matching.values import Sides, Values, field_values
 from reviewapp.progress import Progress
+from reviewapp.tables.kinds import Kind
 
 _FEW_RECORDS = 20_000
 _MANY_FIELDS = 6
@@ -56,6 +58,12 @@ class Prepared:
         """(records,): 1 for the fullest, and far less for one that lacks telling fields."""
         information = sum((each.codes[0] >= 0) * -np.log(each.chance) for each in self.values)
         return np.maximum(information / max(np.max(information), 1e-9), 0.1) ** _FULLNESS
+
+    @cached_property
+    def model_codes(self) -> ModelCodes | None:
+        """Of one file whose records go by a title."""
+        titles = [self.values[i].field for i in self.roles.naming[:1] if self.values[i].kind is Kind.TEXT]
+        return ModelCodes(titles[0], self.sources[0], self._inner) if titles and not self.sides.right else None
 
     def values_of(self, field: Field) -> Values:
         for source, columns in zip(self.sources, (field.left, field.right), strict=False):

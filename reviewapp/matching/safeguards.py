@@ -142,6 +142,8 @@ def _sibling_ceiling(pairs: _Pairs) -> np.ndarray:
         if values.kind is Kind.ORGANISATION:
             siblings |= pairs.any([field], lambda outcome: outcome.loose)
     siblings &= ~pairs.agree(roles.identifiers)
+    if prepared.model_codes:  # one code, written with other hyphens
+        siblings[siblings] = prepared.model_codes.agreement(compared.first[siblings], compared.second[siblings]) < 0.5
     return np.where(siblings, np.where(pairs.agree(roles.contacts), 0.5, -0.7), np.inf).astype(np.float32)
 
 

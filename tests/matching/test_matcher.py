@@ -265,3 +265,21 @@ def test_the_best_guess_parts_twins_where_duplicates_are_rare(sample):
     flagged = set(pairs_of(*(side[scores.flags == Flag.TWINS] for side in (scores.left, scores.right))))
     assert len(flagged) >= 25
     assert len(flagged & linked(result)) <= 2
+
+
+def test_a_model_code_tells_two_listings_of_a_product_from_its_variants(sample):
+    makers = sorted(set(sample.left["last_name"].to_pylist()) - {""})[:60]
+    titles = [
+        title
+        for place, maker in enumerate(makers)
+        for colour, code in (("Red", f"{100 + place}R"), ("Blue", f"{100 + place}B"))
+        for title in (f"{maker} Portable Disc Player, {colour}, DVP-{code}", f"{maker} DVP{code} player (new)")
+    ]
+    found = linked(Matcher(Records(pa.table({"title": titles})), None, DEFAULTS).score(Answers()))
+    assert found == {(place, place + 1) for place in range(0, len(titles), 2)}
+
+
+def test_one_word_of_a_name_is_no_automatic_link(sample):
+    names = [f"{row['first_name']} {row['last_name']}" for row in sample.left.to_pylist()]
+    table = pa.table({"name": names + names[:100]})
+    assert zone_of_added(table, {"name": "Zebedee"}, {"name": "Zebedee"})[0] == Zone.POSSIBLE
