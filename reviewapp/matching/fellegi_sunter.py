@@ -229,7 +229,7 @@ def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.nda
     if people > 1:  # a household, and relatives who live apart
         least[RANDOM + 3, roles.naming[1]] = 0.9
         addresses = np.flatnonzero([each.kind is Kind.ADDRESS for each in values])[:1]
-        least[HOUSEHOLD, addresses], most[RANDOM + 3][addresses] = 0.9, 0
+        least[HOUSEHOLD, addresses], most[RANDOM + 3][list(roles.places)] = 0.9, 0
     return least, np.array(most)
 
 

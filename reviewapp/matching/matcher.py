@@ -107,7 +107,7 @@ class _Run:
         is_open = decided == 0
         is_open[answered] = False
         stakes = Stakes(pairs.compared, meetings, evidence, decided) if meetings else None
-        priority = priorities(pairs.compared, odds, is_open, answered, stakes, prepared.sides)
+        priority = priorities(pairs.compared, odds, is_open, answered, stakes, link_type, prepared.sides)
         model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
         return Result(ranked_scores(prepared, pairs, odds, priority, flags, progress.part(0.9, 1)), model, fields)

@@ -6,6 +6,7 @@ from scipy.special import expit
 from reviewapp.matching.arrays import rank_within, scramble
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.learning import MISTAKES
+from reviewapp.matching.settings import LinkType
 from reviewapp.matching.stakes import Stakes
 from reviewapp.matching.values import Sides
 
@@ -19,7 +20,13 @@ _PROBES = 200
 
 
 def priorities(
-    pairs: Compared, odds: np.ndarray, is_open: np.ndarray, answered: np.ndarray, stakes: Stakes | None, sides: Sides
+    pairs: Compared,
+    odds: np.ndarray,
+    is_open: np.ndarray,
+    answered: np.ndarray,
+    stakes: Stakes | None,
+    link_type: LinkType,
+    sides: Sides,
 ) -> np.ndarray:
     """Doubt, times what hangs on the answer, less for a kind of pair that is already in the queue; and some probes.
 
@@ -33,7 +40,8 @@ def priorities(
         worth = _of_merges(*stakes.of(queue, sides.records))
     else:
         # A slip would take a record from its partner, so a rival less likely than a slip waits for the other pairs.
-        is_taken = np.maximum(best[pairs.first[queue]], best[pairs.second[queue]]) > 0
+        is_taken = (best[pairs.first[queue]] > 0) & link_type.left_has_one_partner
+        is_taken |= (best[pairs.second[queue]] > 0) & link_type.right_has_one_partner
         worth = priority[queue].astype(np.float64) - (is_taken & (expit(odds[queue]) < MISTAKES))
     recent = answered[len(answered) - len(answered) % _ROUND :]
     pattern = _patterns(pairs, queue)

@@ -7,7 +7,7 @@ Belief propagation over the candidate graph with a "no partner" option, after Wi
 import numpy as np
 from scipy.special import expit
 
-from reviewapp.matching.arrays import group_max, positions
+from reviewapp.matching.arrays import group_max
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.settings import LinkType
 from reviewapp.matching.values import Sides
@@ -30,8 +30,8 @@ class Rivals:
         """`evidence` is each pair's log odds taken alone, and `matches` the expected number of true pairs."""
         one_left, one_right = self._link_type.left_has_one_partner, self._link_type.right_has_one_partner
         # A pair competes with both its records staying single, which is unlikely where most have a partner.
-        for single, records in ((one_left, self._sides.left), (one_right, self._sides.right)):
-            evidence = evidence - single * np.log(max(1 - matches / (records + 2), _FEWEST_UNMATCHED))
+        unmatched = np.maximum(1 - matches / (np.array([self._sides.left, self._sides.right]) + 2), _FEWEST_UNMATCHED)
+        evidence = evidence - float(np.log(unmatched) @ [one_left, one_right])
         if not (one_left or one_right):
             return evidence
         live = np.flatnonzero(evidence > _NEGLIGIBLE)
@@ -44,7 +44,9 @@ class Rivals:
                 from_left, left_total = _others(first, odds / from_right, records)
             if one_right:
                 from_right, right_total = _others(second, odds / from_left, records)
-        posterior = evidence - np.log1p(left_total)[self._first] - np.log1p(right_total)[self._second]
+        # Narrow totals are likelier to be in the processor's cache.
+        left_total, right_total = (np.log1p(each).astype(np.float32) for each in (left_total, right_total))
+        posterior = (evidence - left_total[self._first] - right_total[self._second]).astype(np.float64)
         posterior[live] = evidence[live] - np.log(from_left) - np.log(from_right)
         if one_left and one_right:
             posterior[live] = _tempered(first, second, evidence[live], posterior[live], records)
@@ -59,8 +61,10 @@ def detect_link_type(
     Look-alikes, such as a product's variants, also come as second partners. So these count only if they have
     the `same_name`, or are far more frequent on one side than on the other, or are the rule.
     """
+    likely = np.flatnonzero(evidence > 0)
+    first, second, evidence, same_name = first[likely], second[likely], evidence[likely], same_name[likely]
     best = [group_max(side, evidence, sides.records) for side in (first, second)]
-    sure = evidence[(evidence > 0) & (evidence == best[0][first]) & (evidence == best[1][second])]
+    sure = evidence[(evidence == best[0][first]) & (evidence == best[1][second])]
     if not len(sure):
         return LinkType.ONE_TO_ONE
     strong = evidence >= np.quantile(sure, 0.25)
@@ -102,10 +106,12 @@ def _tempered(
     ours, theirs = link[first], link[second]
     rival = np.flatnonzero((ours >= 0) & (theirs >= 0) & (ours != theirs))
     ours, theirs = ours[rival], theirs[rival]
-    keys = pair_keys(first, second)
-    order = np.argsort(keys, kind="stable")
-    opposite = positions(keys[order], pair_keys(first[theirs], second[ours]))
-    rival, ours, theirs, opposite = (each[opposite >= 0] for each in (rival, ours, theirs, order[opposite]))
+    # The opposite of a rival is a rival too, and names the same two links in the other order.
+    keys = pair_keys(np.minimum(ours, theirs), np.maximum(ours, theirs))
+    order = np.argsort(keys)
+    twice = np.flatnonzero(np.diff(keys[order]) == 0)
+    one, other = np.concatenate([order[twice], order[twice + 1]]), np.concatenate([order[twice + 1], order[twice]])
+    rival, ours, theirs, opposite = rival[one], ours[one], theirs[one], rival[other]
     margin = np.maximum(evidence[ours] + evidence[theirs] - evidence[rival] - evidence[opposite], 0)
     np.minimum.at(posterior, ours, margin)
     posterior[rival] = np.maximum(posterior[rival], -margin)

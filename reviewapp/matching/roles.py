@@ -11,7 +11,8 @@ from reviewapp.tables.kinds import Kind
 _NAMING = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ORGANISATION)
 _STRUCTURED = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.CODE, Kind.NUMBER)
 _CONTACTS = {"phone", "fax", "email", "website"}
-_HOUSEHOLD_CODES = {*_CONTACTS, "postcode", "house", "address"}
+_PLACES = {"postcode", "house", "street", "address", "city"}
+_HOUSEHOLD_CODES = _CONTACTS | _PLACES
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Roles:
     identifiers: tuple[int, ...]  # codes that relatives do not share, such as a national number
     middle_names: tuple[int, ...]
     contacts: tuple[int, ...]  # phone, email and the like
+    places: tuple[int, ...]  # the parts of an address
     structured: int  # how many telling fields are filled and of a kind other than free text
 
     @property
@@ -39,6 +41,7 @@ class Roles:
             tuple(i for i, each in enumerate(values) if _is_identifier(each)),
             tuple(i for i, each in enumerate(values) if "middle" in _headers(each)),
             tuple(i for i, each in enumerate(values) if _headers(each) & _CONTACTS and each.is_telling),
+            tuple(i for i, each in enumerate(values) if each.kind is Kind.ADDRESS or _headers(each) & _PLACES),
             sum(values[i].kind in _STRUCTURED and values[i].is_telling for i in filled),
         )
 

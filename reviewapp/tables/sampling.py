@@ -12,7 +12,7 @@ def sample_rows(table: pa.Table, size: int) -> pa.Table:
     """The `size` rows with the lowest hashes, in an order that depends only on their values."""
     hashes = np.zeros(table.num_rows, np.uint64)
     for column in table.columns:
-        hashes = _mix(hashes, _hashes(flat(column)))
+        hashes = _mix(hashes, tail_hashes(flat(column)))
     chosen = np.flatnonzero(hashes <= np.partition(hashes, size)[size]) if len(hashes) > size else slice(None)
     keys = [str(index) for index in range(table.num_columns + 1)]  # users' headers could be read as field paths
     rows = table if isinstance(chosen, slice) else table.take(chosen)
@@ -21,7 +21,7 @@ def sample_rows(table: pa.Table, size: int) -> pa.Table:
     return pa.table(rows.columns[1:], names=table.column_names)
 
 
-def _hashes(values: pa.Array) -> np.ndarray:
+def tail_hashes(values: pa.Array) -> np.ndarray:
     """A hash of each value's length and last eight bytes, which tells enough rows apart to sample them."""
     data, offsets = string_bytes(values)
     padded = np.concatenate([np.zeros(8, np.uint8), data])

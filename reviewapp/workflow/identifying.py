@@ -7,7 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.errors import InputError
+from reviewapp.matching.arrays import distinct
 from reviewapp.store.sides import Side
+from reviewapp.tables.sampling import tail_hashes
+from reviewapp.tables.strings import flat
 
 # "merge": rows that share an id are one record with several values. "number": ids are row numbers instead.
 RepeatedIds = Literal["refuse", "merge", "number"]
@@ -29,7 +32,7 @@ def make_side(table: pa.Table, name: str, id_column: str | None, repeated_ids: R
     id_column = named_column(table, name, id_column)
     ids = table[id_column].combine_chunks()
     blank = np.asarray(pc.equal(pc.utf8_trim_whitespace(ids), ""))
-    if not blank.any() and len(pc.unique(ids)) == len(ids):
+    if not blank.any() and _all_differ(ids):
         return _side(table, name, id_column, ids)
     if repeated_ids == "refuse":
         raise RepeatedIdsError(_describe_problem(ids, blank, name, id_column))
@@ -39,6 +42,11 @@ def make_side(table: pa.Table, name: str, id_column: str | None, repeated_ids: R
     coded = pc.if_else(blank, own_ids, ids).dictionary_encode()
     owner = np.asarray(coded.indices) if len(coded.dictionary) < len(ids) else None
     return _side(table, name, id_column, coded.dictionary, owner)
+
+
+def _all_differ(ids: pa.Array) -> bool:
+    """Sorting a hash of each settles most columns, far sooner than looking up millions of texts."""
+    return len(distinct(tail_hashes(flat(ids)))) == len(ids) or len(pc.unique(ids)) == len(ids)
 
 
 def _side(table: pa.Table, name: str, id_column: str | None, ids: pa.Array, owner: np.ndarray | None = None) -> Side:

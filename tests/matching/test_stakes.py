@@ -6,6 +6,7 @@ from reviewapp.matching.clusters import ClusterSupport, Members
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.constraints import Constrained
 from reviewapp.matching.priority import priorities
+from reviewapp.matching.settings import LinkType
 from reviewapp.matching.stakes import Stakes
 from reviewapp.matching.values import Sides
 
@@ -22,7 +23,9 @@ def queue(answers, evidence=EVIDENCE):
     context = Constrained(ClusterSupport(first, second, Members(np.ones(10), np.ones(10))), decided, -np.inf, np.inf)
     posterior, meetings = context.outlook(odds, 0)
     stakes = Stakes(pairs, meetings, odds, decided)
-    priority = priorities(pairs, posterior, decided == 0, np.flatnonzero(decided), stakes, Sides(10, 0))
+    priority = priorities(
+        pairs, posterior, decided == 0, np.flatnonzero(decided), stakes, LinkType.CLUSTERS, Sides(10, 0)
+    )
     settled = stakes.of(np.flatnonzero(decided == 0), 10)[0]
     open_pairs = [pair for pair in evidence if pair not in answers]
     between = [pair for pair, count in zip(open_pairs, settled, strict=True) if count >= 12]
