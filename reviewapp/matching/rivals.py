@@ -45,8 +45,8 @@ class Rivals:
             if one_right:
                 from_right, right_total = _others(second, odds / from_left, records)
         # Narrow totals are likelier to be in the processor's cache.
-        left_total, right_total = (np.log1p(each).astype(np.float32) for each in (left_total, right_total))
-        posterior = (evidence - left_total[self._first] - right_total[self._second]).astype(np.float64)
+        left_loss, right_loss = (np.log1p(each).astype(np.float32) for each in (left_total, right_total))
+        posterior = (evidence - left_loss[self._first] - right_loss[self._second]).astype(np.float64)
         posterior[live] = evidence[live] - np.log(from_left) - np.log(from_right)
         if one_left and one_right:
             posterior[live] = _tempered(first, second, evidence[live], posterior[live], records)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from reviewapp.matching.arrays import group_max
-from reviewapp.matching.comparing.names import OTHER_PART
+from reviewapp.matching.comparing.names import CLOSE, OTHER_PART
 from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
 from reviewapp.matching.comparing.quantities import OTHER_YEAR
@@ -96,7 +96,8 @@ def _relatives(pairs: _Pairs) -> tuple[np.ndarray, np.ndarray]:
     own_name = (pairs.fields(Kind.GIVEN_NAME) or whole_names)[:1]
     family = pairs.agree(surnames) | pairs.any(own_name, lambda outcome: outcome is OTHER_PART)
     born_together = pairs.any(roles.dates, lambda outcome: outcome is SAME)
-    twins = family & born_together & pairs.any(own_name, lambda outcome: outcome.loose)
+    # Twins are often given names that are alike, such as Christian and Christopher.
+    twins = family & born_together & pairs.any(own_name, lambda outcome: outcome.loose or outcome is CLOSE)
     parent = pairs.agree(own_name) & pairs.agree(pairs.fields(Kind.ADDRESS))
     parent &= pairs.generation_apart(roles.dates[0]) if roles.dates else False
     nothing_personal = family & ~pairs.agree([*own_name, *whole_names, *roles.middle_names, *roles.dates])
