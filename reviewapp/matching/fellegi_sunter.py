@@ -36,8 +36,11 @@ _PRIOR_MATCHES = 20  # the usual m counts for as many pairs
 _PRIOR_PAIRS = 300  # and the usual u for as many
 _TWINS = 0.04  # at most this share of near misses agree in a field that tells them apart
 _USUAL_TWINS = 0.01
-_MOST_UNLIKE = 0.2
+# The most matches, as a share, that are only loosely alike in a field of this kind that names them.
+_MOST_UNLIKE = dict.fromkeys((*PERSONAL_KINDS, Kind.DATE), 0.2) | {Kind.ORGANISATION: 0.3}
 _MOST_MOVED = 0.25  # for each plain match
+_FEWEST_MOVED_FIRMS = 0.2  # with only a name to go by, EM cannot tell them from chance agreement and would drop them
+_SAME_PLACE = 0.2  # at most this share of those who have moved keep a part of their address
 
 
 def cells(comparisons: Comparisons, compared: Compared, progress: Progress = SILENT) -> np.ndarray:
@@ -143,7 +146,9 @@ class Estimator:
 
     usual: FellegiSunter
     bounds: tuple[np.ndarray, np.ndarray]  # of `shared`; they keep each class to its meaning
-    must_be_rare: tuple[np.ndarray, ...]  # for each field, a mask of the levels that few matches can have
+    loose: tuple[np.ndarray, ...]  # for each field, a mask of the levels of a mere likeness
+    most_unlike: tuple[float, ...]  # and the share of the matches that can have them
+    fewest_moved: float  # for each plain match
     elsewhere: tuple[np.ndarray, ...]  # level counts among the pairs that are not candidates
 
     @classmethod
@@ -166,8 +171,10 @@ class Estimator:
             sizes=np.array([matches, 0.1 * matches, max(sides.pairs, 1), *[matches] * len(most[RANDOM + 1 :])]),
         )
         elsewhere = tuple(others / max(len(random), 1) * counts for counts in _level_counts(random, usual))
-        personal = [i for i in roles.identity if comparisons.values[i].kind in {*PERSONAL_KINDS, Kind.DATE}]
-        return cls(usual, (least, most), tuple(each & (i in personal) for i, each in enumerate(loose)), elsewhere)
+        kinds = [each.kind for each in comparisons.values]
+        unlike = tuple(_MOST_UNLIKE.get(kind, 1) if i in roles.identity else 1 for i, kind in enumerate(kinds))
+        are_firms = {kinds[i] for i in roles.naming} == {Kind.ORGANISATION}
+        return cls(usual, (least, most), tuple(loose), unlike, _FEWEST_MOVED_FIRMS * are_firms, elsewhere)
 
     def start(self, candidates: Compared) -> FellegiSunter:
         """Before the first step, every candidate counts toward u."""
@@ -196,17 +203,15 @@ class Estimator:
             shared[:, field] = (from_m.sum(1) + self.usual.shared[:, field]) / (counts.sum(1) + 1)
             alike.append((from_likeness + self.usual.alike[field]) / (counts.sum(1, keepdims=True) + 1))
         sizes = membership.sum(1) + 0.01
-        sizes[MOVED] = min(sizes[MOVED], _MOST_MOVED * sizes[MATCH])
+        sizes[MOVED] = np.clip(sizes[MOVED], self.fewest_moved * sizes[MATCH], _MOST_MOVED * sizes[MATCH])
         sizes[RANDOM] = max(self.usual.sizes[RANDOM] - sizes.sum() + sizes[RANDOM], 1)
         return FellegiSunter(tuple(m), tuple(u), np.clip(shared, *self.bounds), tuple(alike), sizes)
 
     def _m(self, field: int, among_matches: np.ndarray) -> np.ndarray:
         """Most matches agree in what names them. Where matches are rare, EM would otherwise call households matches."""
-        m, loose = _shares(among_matches + _PRIOR_MATCHES * self.usual.m[field]), self.must_be_rare[field]
-        share = m[loose].sum()
-        if share <= _MOST_UNLIKE:
-            return m
-        return _shares(m * np.where(loose, _MOST_UNLIKE / share, (1 - _MOST_UNLIKE) / (1 - share)))
+        m, loose = _shares(among_matches + _PRIOR_MATCHES * self.usual.m[field]), self.loose[field]
+        share, most = m[loose].sum(), self.most_unlike[field]
+        return m if share <= most else _shares(m * np.where(loose, most / share, (1 - most) / (1 - share)))
 
     def _u(self, field: int, among_candidates: np.ndarray) -> np.ndarray:
         counts = among_candidates + self.elsewhere[field] + _PRIOR_PAIRS * self.usual.u[field]
@@ -217,7 +222,8 @@ class Estimator:
 def _classes(values: Sequence[Values], roles: Roles) -> tuple[np.ndarray, np.ndarray]:
     """(classes, fields): the least and the most probability with which each class may share each field."""
     everything = np.ones(len(values))
-    most = [everything, everything, 0 * everything]
+    most = [everything, everything.copy(), 0 * everything]
+    most[MOVED][list(roles.places)] = _SAME_PLACE
     people = sum(values[i].kind in PERSONAL_KINDS for i in roles.naming)
     for field in (*roles.naming, *roles.naming[: people > 0]) if len(values) > 1 else ():
         most.append(0.999 * everything)

@@ -103,7 +103,10 @@ class _Run:
         tied = ties(pairs.compared, evidence, odds, link_type, prepared.sides)
         flags[tied] |= np.uint8(Flag.TIE)
         odds[tied] = np.maximum(odds[tied], LEAST_POSSIBLE)
-        odds[tied | guards.is_held] = np.minimum(odds[tied | guards.is_held], MOST_POSSIBLE)
+        unsupported = guards.unsupported(meetings) & (odds > MOST_POSSIBLE)
+        flags[unsupported] |= np.uint8(Flag.SIBLINGS)
+        held = tied | guards.is_held | unsupported
+        odds[held] = np.minimum(odds[held], MOST_POSSIBLE)
         is_open = decided == 0
         is_open[answered] = False
         stakes = Stakes(pairs.compared, meetings, evidence, decided) if meetings else None

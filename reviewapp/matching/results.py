@@ -47,7 +47,7 @@ class Flag(IntFlag):
     TIE = 4  # a rival has exactly the same evidence
     ALWAYS_REVIEW = 8
     NEVER_LINK = 16
-    SIBLINGS = 32  # sister companies, or titles with different numbers
+    SIBLINGS = 32  # names or titles that differ in a whole word, as sister companies' do
     VERSIONS = 64  # alike as text, but a date or an amount differs
 
 

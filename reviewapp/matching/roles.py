@@ -34,9 +34,8 @@ class Roles:
     @classmethod
     def of(cls, values: Sequence[Values]) -> Self:
         filled = sorted((i for i, each in enumerate(values) if each.filled > 0.5), key=lambda i: values[i].chance)
-        naming = [i for kind in _NAMING for i in filled if values[i].kind is kind][:2]
         return cls(
-            tuple(naming or [i for i in filled if values[i].kind is Kind.TEXT][:1]),
+            _naming(values, filled),
             tuple(i for i in filled if values[i].kind is Kind.DATE)[:1],
             tuple(i for i, each in enumerate(values) if _is_identifier(each)),
             tuple(i for i, each in enumerate(values) if "middle" in _headers(each)),
@@ -44,6 +43,18 @@ class Roles:
             tuple(i for i, each in enumerate(values) if each.kind is Kind.ADDRESS or _headers(each) & _PLACES),
             sum(values[i].kind in _STRUCTURED and values[i].is_telling for i in filled),
         )
+
+
+def _naming(values: Sequence[Values], filled: Sequence[int]) -> tuple[int, ...]:
+    """`filled` are the fields to choose from, the most telling first."""
+    names = [i for kind in _NAMING for i in filled if values[i].kind is kind][:2]
+    texts = [i for i in filled if values[i].kind is Kind.TEXT]
+    titles = [i for i in texts if _headers(values[i]) & {"title", "name"}][:1]
+    # An organisation that has many titles is their maker or publisher.
+    makers = [i for i in names if values[i].kind is Kind.ORGANISATION]
+    if titles and names == makers and all(values[i].chance > 5 * values[titles[0]].chance for i in makers):
+        return tuple(titles)
+    return tuple(names or texts[:1])
 
 
 def _headers(values: Values) -> frozenset[str]:

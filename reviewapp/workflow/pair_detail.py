@@ -22,7 +22,7 @@ COMMON_SHARE = 0.01
 WARNINGS = {
     Flag.TWINS: "These may be twins: much agrees, but the given names differ.",
     Flag.PARENT_CHILD: "These may be parent and child: the name agrees, but they were born a generation apart.",
-    Flag.SIBLINGS: "These may only be related: each name has a word or a number that the other lacks.",
+    Flag.SIBLINGS: "These may only be related: one name has a word or a number that the other lacks.",
     Flag.VERSIONS: "These may be two versions of one thing: the text is alike, but a date or an amount differs.",
     Flag.TIE: "Another record fits exactly as well.",
     Flag.ALWAYS_REVIEW: "A rule sends this pair to review, whatever its score.",

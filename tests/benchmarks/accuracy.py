@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from reviewapp.matching.evaluation import accuracy
+from reviewapp.matching.results import split_keys
 from tests.benchmarks.accuracy_runs import LinkageSet, matched
 
 WRONG_EVERY = 20
@@ -82,6 +83,21 @@ def noisy_rows(data, labels):
         yield {"Answers": run.answers, "F1 before": scores[0], "F1 after": scores[1]}
 
 
+def stacked_rows(data, labels):
+    """Two files stacked into one, and deduplicated"""
+    if data.right is None or data.left.shape[1] != data.right.shape[1]:
+        return
+    with matched(data.stacked()) as run:
+        links, row = run.links(best_guess=False), {"F1, 0": run.f1()}
+        for count in labels:
+            list(run.review(count))
+            row[f"F1, {count}"] = run.f1()
+        first, second = split_keys(links)
+        across = links[(first < len(data.left)) & (second >= len(data.left))]
+        precision = [accuracy(each, run.data.truth).precision for each in (links, across)]
+        yield row | dict(zip(("Precision of links", "Of those across the sources"), precision, strict=True))
+
+
 def ablation_rows(data, labels):
     """What the SVM and the learned edit distance each add: F1 after all the answers"""
     row = {}
@@ -97,6 +113,7 @@ PARTS = {
     "rare": rare_rows,
     "strangers": stranger_rows,
     "noisy": noisy_rows,
+    "stacked": stacked_rows,
     "ablation": ablation_rows,
 }
 

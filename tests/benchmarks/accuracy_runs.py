@@ -59,6 +59,11 @@ class LinkageSet:
         right = self.right[~matched | self.right["id"].isin(kept)]
         return replace(self, right=right, true_pairs=self.true_pairs[self.true_pairs["right_id"].isin(kept)])
 
+    def stacked(self):
+        """Both tables as one file. Their columns are taken to be in the same order."""
+        right = self.right.set_axis(self.left.columns, axis=1)
+        return replace(self, left=pd.concat([self.left, right], ignore_index=True), right=None)
+
 
 class Run:
     """A matched project on one set."""

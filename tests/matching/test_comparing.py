@@ -43,6 +43,8 @@ def outcome(kind, left, right, separator=None, metric=None):
         (Kind.CODE, "AB123456", "AB124356", "slip"),
         (Kind.ORGANISATION, "Harbour Foods Limited", "HARBOUR FOODS GmbH", "legal form"),
         (Kind.ORGANISATION, "Northern Rail Freight Ltd", "NRF", "acronym"),
+        (Kind.ORGANISATION, "Lakeview Day Centre (East)", "Lakeview Day Centre (West)", "alike"),
+        (Kind.ORGANISATION, "Lakeview Day Centre (East)", "Lakevew Day Center (East)", "slip"),
         (Kind.ADDRESS, "12 High Street", "12 High St.", "agrees"),
         (Kind.ADDRESS, "12 Weatherington Crescent", "97 Weatherington Crescent", "another number"),
         (Kind.TEXT, "Moviemaker 3D", "Movie Maker 3-D", "spacing"),

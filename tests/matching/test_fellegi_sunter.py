@@ -25,7 +25,9 @@ def test_em_recovers_the_parameters_that_made_the_pairs():
     cells = np.hstack([drawn(m, 3000, random), drawn(u, 37_000, random)])
     fitted = start = model([0.6] * FIELDS, [0.2] * FIELDS, 10_000, 40_000)
     nothing = np.zeros(3)
-    estimator = Estimator(start, (start.shared, start.shared), (nothing > 0,) * FIELDS, (nothing,) * FIELDS)
+    estimator = Estimator(
+        start, (start.shared, start.shared), (nothing > 0,) * FIELDS, (1,) * FIELDS, 0, (nothing,) * FIELDS
+    )
     for _ in range(40):
         fitted = estimator.maximise(fitted, cells, estimator.expect(fitted, cells, np.zeros(cells.shape[1])))
     assert [each[1] for each in fitted.m] == pytest.approx(m, abs=0.025)

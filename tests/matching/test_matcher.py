@@ -7,15 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewapp.errors import Cancelled, ReviewAppError, SettingsError
-from reviewapp.matching.links import links
 from reviewapp.matching.matcher import Matcher
 from reviewapp.matching.results import Answers, Flag, Records
-from reviewapp.matching.settings import BlockingPass, Columns, Field, LinkType, Rule, Settings, Tolerance
+from reviewapp.matching.settings import BlockingPass, Columns, Field, LinkType, Rule, Settings
 from reviewapp.matching.settings_json import model_from_json, to_json
-from reviewapp.matching.zones import Zone, thresholds, zones
 from reviewapp.progress import Progress
 from reviewapp.tables.kinds import Kind
 from reviewapp.workflow.sample import make_sample
+from tests.matching.scoring import linked, pairs_of
 
 DEFAULTS = Settings()
 
@@ -27,15 +26,6 @@ def matcher_of(sample, chosen=DEFAULTS, **options):
 def truth_of(sample):
     left, right = ({each: i for i, each in enumerate(side["id"].to_pylist())} for side in (sample.left, sample.right))
     return {(left[a], right[b]) for a, b in sample.truth}
-
-
-def pairs_of(left, right):
-    return list(zip(left.tolist(), right.tolist(), strict=True))
-
-
-def linked(result, best_guess=True):
-    lines = thresholds(result.scores.weight, Tolerance())
-    return set(pairs_of(*links(result.scores, lines, Answers(), result.model.link_type, best_guess)))
 
 
 def f1(result, sample):
@@ -199,29 +189,6 @@ def test_any_small_table_gives_finite_scores_or_a_clear_error(kinds, lefts, righ
         assert model_from_json(to_json(result.model)).records == (lefts, rights)
 
 
-def zone_of_added(table, *rows):
-    """Deduplicate the table with copies of some rows and with two more: the last pair's zone and flags."""
-    table = pa.concat_tables([table, table[:100], pa.Table.from_pylist(rows, table.schema)])
-    scores = Matcher(Records(table), None, DEFAULTS).score(Answers()).scores
-    index = pairs_of(scores.left, scores.right).index((len(table) - 2, len(table) - 1))
-    return zones(scores, thresholds(scores.weight, Tolerance()))[index], Flag(int(scores.flags[index]))
-
-
-def test_a_mother_and_daughter_with_different_surnames_are_not_linked(sample):
-    table = sample.left.drop_columns("id")
-    home = table.to_pylist()[200] | {"first_name": "Helen", "address": "79 Castle Gardens", "phone": "01632 517080"}
-    mother = home | {"last_name": "Jarvis", "birth_date": "1961-11-06"}
-    zone, flags = zone_of_added(table, mother, home | {"last_name": "Williams", "birth_date": "1990-06-22"})
-    assert zone != Zone.LINK
-    assert Flag.PARENT_CHILD in flags
-
-
-def test_titles_that_differ_in_a_number_wait_for_review(sample):
-    titles = [f"{row['last_name']} letters from {row['address']}" for row in sample.left.to_pylist()]
-    volumes = ({"title": f"The collected harbour surveys of Quillon Marchetti volume {each}"} for each in (1, 2))
-    assert zone_of_added(pa.table({"title": titles}), *volumes) == (Zone.POSSIBLE, Flag.SIBLINGS)
-
-
 def test_a_retrain_proposes_no_pairs_of_its_own_when_automatic_blocking_is_off(sample, monkeypatch):
     monkeypatch.setattr("reviewapp.matching.prepared._FEW_RECORDS", 0)  # as in a table too large to search by text
     matcher = matcher_of(sample, Settings(blocking=(BlockingPass("exact", ("phone",)),), automatic_blocking=False))
@@ -235,51 +202,3 @@ def test_more_pairs_than_fit_in_memory_are_refused_before_they_are_scored(sample
     table = sample.left.drop_columns("id")
     with pytest.raises(ReviewAppError, match=r"Scoring [\d,]+ pairs needs at least"):
         Matcher(Records(pa.concat_tables([table[:5]] * 60)), None, DEFAULTS).score(Answers())
-
-
-@pytest.mark.parametrize("files", [1, 2])
-def test_one_title_in_two_years_waits_for_review(sample, files):
-    rows = [
-        {"title": f"{row['last_name']} letters from {row['address']}", "year": str(1990 + place % 20)}
-        for place, row in enumerate(sample.left.to_pylist())
-    ]
-    first, second = ({"title": "The harbour surveys of Quillon Marchetti", "year": year} for year in ("2001", "2003"))
-    sides = [[*rows, *rows[:100], first, second]] if files == 1 else [[*rows, first], [*rows[:100], second]]
-    left, right = (*(Records(pa.Table.from_pylist(side)) for side in sides), None)[:2]
-    scores = Matcher(left, right, DEFAULTS).score(Answers()).scores
-    index = pairs_of(scores.left, scores.right).index((sides[0].index(first), sides[-1].index(second)))
-    assert zones(scores, thresholds(scores.weight, Tolerance()))[index] == Zone.POSSIBLE
-    assert scores.flags[index] == Flag.VERSIONS
-
-
-def test_the_best_guess_parts_twins_where_duplicates_are_rare(sample):
-    rows = sample.left.drop_columns("id").to_pylist()
-    family = [
-        row | {name: rows[(place + step) % len(rows)][name] for name in ("first_name", "birth_date")}
-        for place, row in enumerate(rows)
-        for step in (7, 31, 64)
-    ]
-    twins = [row | {"first_name": "Zebedee"} for row in rows[:40]]
-    result = Matcher(Records(pa.Table.from_pylist(twins + rows + family)), None, DEFAULTS).score(Answers())
-    scores = result.scores
-    flagged = set(pairs_of(*(side[scores.flags == Flag.TWINS] for side in (scores.left, scores.right))))
-    assert len(flagged) >= 25
-    assert len(flagged & linked(result)) <= 2
-
-
-def test_a_model_code_tells_two_listings_of_a_product_from_its_variants(sample):
-    makers = sorted(set(sample.left["last_name"].to_pylist()) - {""})[:60]
-    titles = [
-        title
-        for place, maker in enumerate(makers)
-        for colour, code in (("Red", f"{100 + place}R"), ("Blue", f"{100 + place}B"))
-        for title in (f"{maker} Portable Disc Player, {colour}, DVP-{code}", f"{maker} DVP{code} player (new)")
-    ]
-    found = linked(Matcher(Records(pa.table({"title": titles})), None, DEFAULTS).score(Answers()))
-    assert found == {(place, place + 1) for place in range(0, len(titles), 2)}
-
-
-def test_one_word_of_a_name_is_no_automatic_link(sample):
-    names = [f"{row['first_name']} {row['last_name']}" for row in sample.left.to_pylist()]
-    table = pa.table({"name": names + names[:100]})
-    assert zone_of_added(table, {"name": "Zebedee"}, {"name": "Zebedee"})[0] == Zone.POSSIBLE

@@ -19,6 +19,7 @@ INITIAL = Outcome("is an initial of the other", 0.03)
 SOUNDS_ALIKE = Outcome("sounds the same", 0.02)
 CLOSE = Outcome("is spelled much alike", 0.04)
 FAINT = Outcome("is spelled a little alike", 0.015, loose=True)
+ALL_ALIKE = Outcome("is alike in every word", 0.04)
 OTHER_PART = Outcome("has a part that differs", 0.03, Agreement.DIFFERENT, loose=True)
 
 _PARTS = 4  # of a whole name: the first three words and the last
@@ -80,7 +81,7 @@ class WholeNameComparer:
         Outcome("lacks a word on one side", 0.08),
         Outcome("has a slip or a nickname", 0.12),
         Outcome("has an initial for a word", 0.04),
-        Outcome("is alike in every word", 0.04),
+        ALL_ALIKE,
         Outcome("is a single word on one side", 0.02),
         FAINT,
         OTHER_PART,

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from reviewapp.matching.arrays import scramble
 from reviewapp.matching.comparing.outcomes import Outcome
+from reviewapp.matching.comparing.words import MINOR_WORDS, OwnWords
 from reviewapp.matching.results import Agreement
 from reviewapp.matching.spelling import Spelling, only_where
 from reviewapp.matching.values import Values
@@ -28,7 +29,6 @@ _GRADES = {
 }
 _SHORT = 60  # characters, up to which typing slips are counted
 _TRIGRAM_LENGTH = 200
-_MINOR_WORDS = ("of", "for", "the", "and", "de", "la", "du", "des", "der", "fur", "van")
 
 
 class TextComparer:
@@ -43,6 +43,7 @@ class TextComparer:
         self._spelling = Spelling(unspaced)
         self._words = tf_idf(counts, values.counts)
         self._trigrams = tf_idf(ngram_counts(unspaced), values.counts)
+        self._own_words = OwnWords(values)
         self._bag = _bag_hash(counts)
         self._number = _word_bits(counts, matches(words, r"^\d"))
         self._acronym = _acronyms(text, unspaced) if self._kind in (Kind.ORGANISATION, Kind.TEXT) else None
@@ -63,6 +64,7 @@ class TextComparer:
         edits = only_where(doubtful & (hopeful | (longer <= 5)), spelling.edits, first, second, 99)
         likeness = only_where(hopeful, self._cosine, first, second)
         slip = (edits == 1) & (longer >= 4) | (edits == 2) & (longer >= 9)
+        slip &= only_where(slip & (edits == 2), self._own_words.exchanged, first, second) == 0
         respelled = (edits == 0) | (self._bag[first] == self._bag[second])
         likeness = np.maximum(np.maximum(likeness, respelled), slip * (1 - 2 * edits / longer))
         masks = [respelled, slip]
@@ -120,5 +122,5 @@ def _word_bits(counts: csr_array, wanted: np.ndarray) -> np.ndarray:
 
 def _acronyms(text: pa.Array, unspaced: pa.Array) -> np.ndarray:
     """For each value, the code of the value that its initials spell, or -1."""
-    initials = pc.replace_substring_regex(_without(text, _MINOR_WORDS), r"(\S)\S* ?", r"\1")
+    initials = pc.replace_substring_regex(_without(text, MINOR_WORDS), r"(\S)\S* ?", r"\1")
     return np.where(lengths(initials) >= 3, pc.index_in(initials, unspaced).fill_null(-1).to_numpy(), -1)
