@@ -1,6 +1,7 @@
 """Propose the fields: which columns of the two tables hold the same thing, and of what kind."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -10,6 +11,7 @@ from reviewapp.matching.anchors import agreement_on_anchors, identifies
 from reviewapp.matching.settings import Field
 from reviewapp.matching.sources import Source, find_sources, with_alias
 from reviewapp.matching.split_columns import completed
+from reviewapp.matching.unlisted_names import kinds_by_shape
 from reviewapp.tables.findings import Use
 from reviewapp.tables.headers import header_likeness, is_understood
 from reviewapp.tables.inference import infer_kind
@@ -35,7 +37,10 @@ def pair_columns(left: pa.Table, right: pa.Table | None = None) -> tuple[Field, 
         pairs.sort(key=lambda pair: min(map(left.column_names.index, pair[0].columns.names)))
     # Constants tell nobody apart, but a few identical rows have nothing else.
     pairs = [pair for pair in pairs if not _is_constant(pair)] or pairs
-    return tuple(Field(pair[0].name, _kind(*pair), pair[0].columns, pair[1].columns) for pair in pairs)
+    kinds = kinds_by_shape([replace(pair[0], kind=_kind(*pair)) for pair in pairs], left)
+    return tuple(
+        Field(one.name, kind, one.columns, other.columns) for (one, other), kind in zip(pairs, kinds, strict=True)
+    )
 
 
 def column_uses(fields: Sequence[Field], side: Literal["left", "right"]) -> dict[str, Use]:

@@ -1,6 +1,8 @@
 """What a column's header means, whatever its language or style."""
 
 import re
+import unicodedata
+from functools import cache
 
 from anyascii import anyascii
 
@@ -84,8 +86,20 @@ def _known() -> dict[str, str]:
 
 def _words(header: str) -> list[str]:
     # Transliteration can put capitals inside a word, so only a header in ASCII is split at them.
-    text = header if header.isascii() else anyascii(header.lower()).lower()
+    text = header if header.isascii() else anyascii(_translated(header)).lower()
     return [word.lower() for word in _WORD.findall(text.replace("'", ""))]
+
+
+def _translated(header: str) -> str:
+    """Some words are listed in their own script, since without their vowels or tones they would be mistaken."""
+    text = " ".join(unicodedata.normalize("NFKC", header).lower().replace("_", " ").split())
+    return _native_words().sub(lambda found: f" {_known()[found[0]]} ", text)
+
+
+@cache
+def _native_words() -> re.Pattern[str]:
+    words = sorted((word for word in _known() if not word.isascii()), key=len, reverse=True)
+    return re.compile(rf"(?<![^\W\d])({'|'.join(words)})(?![^\W\d])")
 
 
 def _parts(word: str) -> list[str]:

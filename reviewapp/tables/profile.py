@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.tables.cleaning import letters_and_digits
-from reviewapp.tables.headers import Meaning, is_understood, meaning
+from reviewapp.tables.headers import Meaning, meaning
 from reviewapp.tables.inference import infer_kind
 from reviewapp.tables.kinds import Kind
 from reviewapp.tables.placeholders import find_placeholders
@@ -56,7 +56,7 @@ def profile_table(table: pa.Table) -> tuple[ColumnProfile, ...]:
         _profile(name, header, whole, flat(cells), about_people)
         for name, header, whole, cells in zip(table.column_names, meanings, table.columns, sample.columns, strict=True)
     ]
-    return _with_surname([_as_name_part(profile, profiles) for profile in profiles])
+    return tuple(_as_name_part(profile, profiles) for profile in profiles)
 
 
 def _profile(name: str, header: Meaning, whole: pa.ChunkedArray, cells: pa.Array, about_people: bool) -> ColumnProfile:
@@ -138,18 +138,3 @@ def _as_name_part(profile: ColumnProfile, table: list[ColumnProfile]) -> ColumnP
         return profile
     part, kind = ("surname", Kind.SURNAME) if has_given else ("given", Kind.GIVEN_NAME)
     return replace(profile, meaning=frozenset({part}), kind=kind)
-
-
-def _with_surname(table: list[ColumnProfile]) -> tuple[ColumnProfile, ...]:
-    """Surnames are too many to list. Beside given names, take the most varied unexplained column of single words."""
-    kinds = {profile.kind for profile in table}
-    unexplained = [
-        profile
-        for profile in table
-        if profile.kind is Kind.TEXT and not is_understood(profile.meaning) and len(profile.values)
-        if matches(profile.values, r"^\s*[\pL'-]+\s*$").mean() > 0.85
-    ]
-    if Kind.GIVEN_NAME not in kinds or Kind.SURNAME in kinds or not unexplained:
-        return tuple(table)
-    surname = max(unexplained, key=lambda profile: len(pc.unique(profile.values)))
-    return tuple(replace(profile, kind=Kind.SURNAME) if profile is surname else profile for profile in table)

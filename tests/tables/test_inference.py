@@ -11,6 +11,9 @@ from reviewapp.tables.kinds import Kind
     [
         ["Last Name", "surname", "LNAME", "familyName", "Nachname", "Nom de famille", "Фамилия"],
         ["DOB", "date_of_birth", "BirthDate", "Geburtsdatum", "Fecha de nacimiento", "Дата рождения"],
+        ["surname", "Επώνυμο", "ΕΠΩΝΥΜΟ", "اسم العائلة", "שם_משפחה", "นามสกุล", "उपनाम", "姓", "Họ"],
+        ["date of birth", "تاريخ الميلاد", "생년월일", "生年月日", "जन्म तिथि", "Ngày sinh"],
+        ["product", "商品名"],
         ["Phone number", "TEL", "Telefonnummer", "Teléfono"],
         ["", "Column 3", "V1", "Unnamed: 0", "B"],
     ],
