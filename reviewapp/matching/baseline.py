@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from reviewapp.matching.arrays import positions
 from reviewapp.matching.candidates import random_pairs
+from reviewapp.matching.comparing.outcomes import DIFFERENT, SAME
 from reviewapp.matching.comparing.pairs import Compared
 from reviewapp.matching.fellegi_sunter import STAGE, Estimator, FellegiSunter, cells
 from reviewapp.matching.groups import Groups
@@ -102,7 +103,20 @@ def _estimator(prepared: Prepared, pairs: Compared, covered: float, groups: Grou
         apart = groups.label[first] != groups.label[second]
         first, second = first[apart], second[apart]
     random = prepared.comparisons.compare(first, second)
-    return Estimator.prepare(prepared.comparisons, prepared.roles, sides, random, max(sides.pairs - covered, 0))
+    others, is_match = max(sides.pairs - covered, 0), _plain_matches(prepared, random)
+    missed = others * float(is_match.mean()) if is_match.any() else 0.0
+    random = random.take(np.flatnonzero(~is_match))
+    return Estimator.prepare(prepared.comparisons, prepared.roles, sides, random, others - missed, missed)
+
+
+def _plain_matches(prepared: Prepared, random: Compared) -> np.ndarray:
+    """Where clusters are huge, many random pairs are matches, which would make agreement look like chance."""
+    agrees, differs = np.zeros((2, len(random)), bool)
+    for field, values in enumerate(prepared.values):
+        if values.match_rate and values.is_telling:
+            agrees |= prepared.comparisons.where(field, random, lambda outcome: outcome is SAME)
+            differs |= prepared.comparisons.where(field, random, lambda outcome: outcome is DIFFERENT)
+    return agrees & ~differs
 
 
 def _link_type(prepared: Prepared, pairs: Compared, evidence: np.ndarray) -> LinkType:

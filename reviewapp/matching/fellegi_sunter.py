@@ -150,10 +150,13 @@ class Estimator:
     most_unlike: tuple[float, ...]  # and the share of the matches that can have them
     fewest_moved: float  # for each plain match
     elsewhere: tuple[np.ndarray, ...]  # level counts among the pairs that are not candidates
+    missed: float  # matches that are not candidates
 
     @classmethod
-    def prepare(cls, comparisons: Comparisons, roles: Roles, sides: Sides, random: Compared, others: float) -> Self:
-        """`random` is a sample of the pairs that are not candidates, of which there are `others`."""
+    def prepare(
+        cls, comparisons: Comparisons, roles: Roles, sides: Sides, random: Compared, others: float, missed: float = 0
+    ) -> Self:
+        """`random` is a sample of the non-matches that are not candidates, of which there are `others`."""
         least, most = _classes(comparisons.values, roles)
         shared = np.full(least.shape, 0.7)
         # The two classes that live apart start from sharing little, or they would learn just what the others do.
@@ -168,13 +171,15 @@ class Estimator:
             u=tuple(map(_usual_u, comparisons.values, comparisons.outcomes)),
             shared=shared,
             alike=tuple(np.outer(most[:, i] == _TWINS, 0.4 * each / each.sum()) for i, each in enumerate(loose)),
-            sizes=np.array([matches, 0.1 * matches, max(sides.pairs, 1), *[matches] * len(most[RANDOM + 1 :])]),
+            sizes=np.array(
+                [matches + missed, 0.1 * matches, max(sides.pairs, 1), *[matches] * len(most[RANDOM + 1 :])]
+            ),
         )
         elsewhere = tuple(others / max(len(random), 1) * counts for counts in _level_counts(random, usual))
         kinds = [each.kind for each in comparisons.values]
         unlike = tuple(_MOST_UNLIKE.get(kind, 1) if i in roles.identity else 1 for i, kind in enumerate(kinds))
         are_firms = {kinds[i] for i in roles.naming} == {Kind.ORGANISATION}
-        return cls(usual, (least, most), tuple(loose), unlike, _FEWEST_MOVED_FIRMS * are_firms, elsewhere)
+        return cls(usual, (least, most), tuple(loose), unlike, _FEWEST_MOVED_FIRMS * are_firms, elsewhere, missed)
 
     def start(self, candidates: Compared) -> FellegiSunter:
         """Before the first step, every candidate counts toward u."""
@@ -203,6 +208,7 @@ class Estimator:
             shared[:, field] = (from_m.sum(1) + self.usual.shared[:, field]) / (counts.sum(1) + 1)
             alike.append((from_likeness + self.usual.alike[field]) / (counts.sum(1, keepdims=True) + 1))
         sizes = membership.sum(1) + 0.01
+        sizes[MATCH] += self.missed
         sizes[MOVED] = np.clip(sizes[MOVED], self.fewest_moved * sizes[MATCH], _MOST_MOVED * sizes[MATCH])
         sizes[RANDOM] = max(self.usual.sizes[RANDOM] - sizes.sum() + sizes[RANDOM], 1)
         return FellegiSunter(tuple(m), tuple(u), np.clip(shared, *self.bounds), tuple(alike), sizes)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewapp.matching.comparing.names import ALL_ALIKE, CLOSE, OTHER_PART
-from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, Outcome
+from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, SWAPPED, Outcome
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
 from reviewapp.matching.comparing.quantities import OTHER_YEAR
-from reviewapp.matching.comparing.words import OwnWords
+from reviewapp.matching.comparing.words import OwnWords, are_two_names
 from reviewapp.matching.features import WordFeatures, is_wordy
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
@@ -77,15 +77,31 @@ def borne_out(pairs: Pairs, flags: np.ndarray) -> np.ndarray:
 
 
 def one_word_only(pairs: Pairs) -> np.ndarray:
-    """In a list of people's whole names: pairs in which one is a single word, with nothing else to go by."""
+    """Pairs in which a whole name is a single word, with nothing else to go by but what a household shares."""
     found = np.zeros(len(pairs.compared), bool)
-    for field in pairs.fields(Kind.NAME)[:1] if pairs.prepared.is_text else []:
+    roles = pairs.prepared.roles
+    for field in set(roles.naming[:1]) & set(pairs.fields(Kind.NAME)):
         values = pairs.prepared.values[field]
         is_single = np.append(np.diff(values.words[0].indptr) == 1, False)
         if is_wordy(values):
             ours, theirs = pairs.prepared.comparisons.codes(field, pairs.compared)
-            others = [i for i, each in enumerate(pairs.prepared.values) if i != field and each.is_telling]
-            found = (is_single[ours] | is_single[theirs]) & ~pairs.agree(others)
+            telling = {i for i, each in enumerate(pairs.prepared.values) if each.is_telling}
+            others = telling - {field, *roles.places, *roles.contacts}
+            found = (is_single[ours] | is_single[theirs]) & ~pairs.agree(sorted(others))
+    return found
+
+
+def similar_names(pairs: Pairs) -> np.ndarray:
+    """In one file: two names that are spelled alike, with no date or identifier to show that one is a slip.
+
+    Between two files, each loses to its true partner.
+    """
+    prepared, roles = pairs.prepared, pairs.prepared.roles
+    found = np.zeros(len(pairs.compared), bool)
+    for field in (pairs.fields(Kind.GIVEN_NAME) or pairs.fields(Kind.NAME))[: not prepared.sides.right]:
+        is_alike = pairs.agree([field]) & ~pairs.any([field], lambda outcome: outcome in (SAME, SWAPPED))
+        index = np.flatnonzero(is_alike & ~pairs.agree(roles.dates + roles.identifiers))
+        found[index] = are_two_names(prepared.values[field], *prepared.comparisons.codes(field, pairs.compared, index))
     return found
 
 

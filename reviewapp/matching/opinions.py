@@ -10,13 +10,14 @@ from scipy.special import expit
 from reviewapp.matching import combination
 from reviewapp.matching.arrays import distinct, group_max, positions
 from reviewapp.matching.comparing.pairs import Compared
+from reviewapp.matching.comparing.texts import SLIPS
 from reviewapp.matching.features import Columns, is_wordy
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.record_text import RecordText
 from reviewapp.matching.results import pair_keys
 from reviewapp.matching.settings import Settings
 from reviewapp.matching.values import Sides
-from reviewapp.tables.kinds import PERSONAL_KINDS
+from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 
 Given = tuple[np.ndarray, np.ndarray, np.ndarray]  # left, right and log2 odds of pairs scored elsewhere
 
@@ -26,6 +27,8 @@ _STEEPNESS = 9
 _USUAL_RUNNER_UP = 0.4
 _UNLIKE = 30.0  # log odds against a pair with nothing in common
 _MODEL_CODE = 6  # log odds of sharing a code that no other record has
+_SLIPPED = 0.9  # the most similarity that agreement but for slips can give
+_TEXTS = (Kind.TEXT, Kind.ORGANISATION, Kind.ADDRESS)
 _CROWDING = 6  # log odds lost when the runners-up are a whole unit more similar
 
 
@@ -46,6 +49,8 @@ class Likeness:
         self._text, self._two_files = text, bool(sides.right)
         self._has_columns, self._codes = len(prepared.values) > 1, prepared.model_codes
         self._names = [i for i in prepared.roles.naming[:1] if prepared.values[i].kind in PERSONAL_KINDS]
+        self._comparisons = prepared.comparisons
+        self._texts = [i for i, each in enumerate(prepared.values) if each.kind in _TEXTS and each.filled > 0.3]
         self._keys, self._known = pair_keys(pairs.first, pairs.second), text.similarities(pairs.first, pairs.second)
         self._runner_up = _second_best(pairs, self._similarity(pairs), sides.records)
         self._shift = 0.0
@@ -68,10 +73,19 @@ class Likeness:
 
     def _similarity(self, pairs: Compared) -> np.ndarray:
         similarity = self._MIX @ self._cosines(pairs)
+        similarity = np.maximum(similarity, self._as_typed(pairs))
         # Nicknames and initials share few letters with their names. The power makes one differing word count for much.
         for field in self._names:
             similarity = 0.3 * similarity + 0.7 * (pairs.similarity[field] / np.float32(255)) ** 4
         return similarity
+
+    def _as_typed(self, pairs: Compared) -> np.ndarray:
+        """The likeness of records that differ only in typing slips, else 0. TF-IDF takes each for a rare new word."""
+        if len(self._texts) < 2:  # with no other text to bear it out, one letter may well make another name
+            return np.zeros(len(pairs), np.float32)
+        likeness = pairs.similarity[self._texts] / np.float32(255)
+        slips = [self._comparisons.where(i, pairs, lambda outcome: outcome is SLIPS) for i in self._texts]
+        return _SLIPPED * likeness.mean(0) * ((likeness == 1) | slips).all(0)
 
     def _crowding(self, pairs: Compared) -> np.ndarray:
         """Likeness counts for less among look-alikes. In one file those are the record's own duplicates."""

@@ -13,7 +13,7 @@ from reviewapp.matching.comparing.pairs import Comparisons
 from reviewapp.matching.model_codes import ModelCodes
 from reviewapp.matching.record_text import RecordText
 from reviewapp.matching.results import Records
-from reviewapp.matching.roles import Roles
+from reviewapp.matching.roles import Roles, with_match_rate
 from reviewapp.matching.settings import Field
 from reviewapp.matching.values import Sides, Values, field_values
 from reviewapp.progress import Progress
@@ -38,7 +38,7 @@ class Prepared:
             np.argsort(order).astype(np.int32) + start
             for order, start in zip(orders, (0, self.sides.left), strict=False)
         ]
-        self.values = in_parallel(self.values_of, fields, progress.part(0.25, 0.8), _STAGE)
+        self.values = with_match_rate(in_parallel(self.values_of, fields, progress.part(0.25, 0.8), _STAGE))
         self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(0.8, 1))
         self.roles = Roles.of(self.values)
 

@@ -1,8 +1,10 @@
 """The part that each field plays in telling records apart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
+
+import numpy as np
 
 from reviewapp.matching.values import Values
 from reviewapp.tables.headers import meaning
@@ -13,6 +15,9 @@ _STRUCTURED = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ADDRESS, Kind.DATE
 _CONTACTS = {"phone", "fax", "email", "website"}
 _PLACES = {"postcode", "house", "street", "address", "city"}
 _HOUSEHOLD_CODES = _CONTACTS | _PLACES
+_DETAILS = (Kind.DATE, Kind.ADDRESS, Kind.CODE)
+_LEAST_MATCH_RATE = 0.005  # a lower one makes no field look common
+_SAMPLE = 10_000
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,27 @@ class Roles:
             tuple(i for i, each in enumerate(values) if each.kind is Kind.ADDRESS or _headers(each) & _PLACES),
             sum(values[i].kind in _STRUCTURED and values[i].is_telling for i in filled),
         )
+
+
+def with_match_rate(values: list[Values]) -> list[Values]:
+    """In a table of a few people with many records each, even names and birth dates are common, yet still telling.
+
+    Such a table shows itself in that records which share the names mostly share a date, address or code too.
+    """
+    names = [values[i] for i in Roles.of(values).naming if values[i].kind in _NAMING]
+    if not names or min(each.chance for each in names) < _LEAST_MATCH_RATE:
+        return values
+    named = _chance_of_all(names)
+    details = [each for each in values if each.kind in _DETAILS and each.chance < 3 * named]
+    rate = max((_chance_of_all([*names, each]) for each in details), default=0)
+    return [replace(each, match_rate=rate) for each in values] if rate > _LEAST_MATCH_RATE else values
+
+
+def _chance_of_all(values: Sequence[Values]) -> float:
+    """The probability that two records which have all these fields agree in them all."""
+    codes = np.array([each.codes[0][:: len(each.codes[0]) // _SAMPLE + 1] for each in values])
+    counts = np.unique(codes[:, (codes >= 0).all(0)], axis=1, return_counts=True)[1]
+    return float(counts @ (counts - 1) / max(counts.sum() ** 2, 1))
 
 
 def _naming(values: Sequence[Values], filled: Sequence[int]) -> tuple[int, ...]:

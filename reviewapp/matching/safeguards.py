@@ -8,7 +8,15 @@ import numpy as np
 from reviewapp.matching.arrays import group_max
 from reviewapp.matching.clusters import Meetings
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
-from reviewapp.matching.look_alikes import Pairs, borne_out, find_relatives, find_versions, one_word_only, other_words
+from reviewapp.matching.look_alikes import (
+    Pairs,
+    borne_out,
+    find_relatives,
+    find_versions,
+    one_word_only,
+    other_words,
+    similar_names,
+)
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
@@ -45,6 +53,7 @@ class Safeguards:
             return cls(flags, nothing > 0, nothing > 0, -unbounded, unbounded, unbounded, nothing)
         versions, floor = find_versions(pairs), _identical_rows_floor(prepared, compared)
         siblings, needs_support = other_words(pairs)
+        needs_support |= similar_names(pairs)
         two_people = np.where(borne_out(pairs, flags), np.float32(LEAST_POSSIBLE), unbounded)
         if prepared.sides.right:
             flags |= np.uint8(Flag.VERSIONS) * versions

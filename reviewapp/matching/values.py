@@ -51,6 +51,7 @@ class Values:
     field: Field
     text: pa.Array  # the distinct values; dates as yyyymmdd
     codes: np.ndarray  # (slots, records) int32 into `text`, -1 where missing; slot 0 is the main value
+    match_rate: float = 0.0  # the share of all pairs that are matches, where clusters are so large that it tells
 
     @property
     def kind(self) -> Kind:
@@ -73,7 +74,7 @@ class Values:
 
     def is_common(self, chance: float) -> bool:
         """Whether records agree more often than this, and than their being matches could explain."""
-        return self.chance > max(chance, 2 / max(int(self.counts.sum()), 1))
+        return self.chance > max(chance, 2 / max(int(self.counts.sum()), 1), 3 * self.match_rate)
 
     @cached_property
     def filled(self) -> float:

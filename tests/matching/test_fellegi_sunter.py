@@ -26,7 +26,7 @@ def test_em_recovers_the_parameters_that_made_the_pairs():
     fitted = start = model([0.6] * FIELDS, [0.2] * FIELDS, 10_000, 40_000)
     nothing = np.zeros(3)
     estimator = Estimator(
-        start, (start.shared, start.shared), (nothing > 0,) * FIELDS, (1,) * FIELDS, 0, (nothing,) * FIELDS
+        start, (start.shared, start.shared), (nothing > 0,) * FIELDS, (1,) * FIELDS, 0, (nothing,) * FIELDS, 0
     )
     for _ in range(40):
         fitted = estimator.maximise(fitted, cells, estimator.expect(fitted, cells, np.zeros(cells.shape[1])))

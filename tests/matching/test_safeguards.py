@@ -157,3 +157,22 @@ def test_a_firm_that_has_moved_is_found_among_sister_companies():
     truth = {(place[firm], len(left) + index) for index, (firm, _) in enumerate(right) if firm in place}
     found = linked(Matcher(Records(pa.Table.from_pylist([row for _, row in rows])), None, DEFAULTS).score(Answers()))
     assert len(found & truth) > 0.88 * max(len(truth), len(found))
+
+
+@pytest.mark.parametrize(
+    ("names", "zone"),
+    [
+        (("Mary Marchetti", "Gary Marchetti"), Zone.POSSIBLE),
+        (("Marchetti", "Marchetti"), Zone.POSSIBLE),
+        (("Mary Marchetti", "Mayr Marchetti"), Zone.LINK),
+    ],
+)
+def test_without_a_birth_date_housemates_need_a_whole_name_in_common(sample, names, zone):
+    rows = sample.left.to_pylist()
+    given = ["Mary", "Gary"] * 5 + [row["first_name"] for row in rows[10:]]
+    rows = [
+        {"full name": f"{name} {row['last_name']}", "address": row["address"], "postcode": row["postcode"]}
+        for name, row in zip(given, rows, strict=True)
+    ]
+    home = {"address": "79 Castle Gardens", "postcode": "ZE9 4QX"}
+    assert zone_of_added(pa.Table.from_pylist(rows), *({"full name": name} | home for name in names))[0] == zone

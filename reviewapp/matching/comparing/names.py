@@ -32,7 +32,7 @@ class NameComparer:
 
     def __init__(self, spelling: Spelling, nicknames: bool) -> None:
         self._spelling, text = spelling, spelling.text
-        self._nicknames = _nickname_keys(text) if nicknames else np.empty(0, np.int64)
+        self._nicknames = nickname_keys(text) if nicknames else np.empty(0, np.int64)
         self._has_nickname = np.bincount(self._nicknames >> 32, minlength=len(text)) > 0
         sounds = pa.array(map(jellyfish.metaphone, pc.replace_substring(text, " ", "").to_pylist()), pa.string())
         self._sounds = np.where(
@@ -144,7 +144,7 @@ def _known_nicknames() -> tuple[pa.Array, pa.Array]:
     return pa.array([name for name, _ in pairs]), pa.array([short for _, short in pairs])
 
 
-def _nickname_keys(text: pa.Array) -> np.ndarray:
+def nickname_keys(text: pa.Array) -> np.ndarray:
     """Sorted keys of the pairs of values in which one is the other's nickname, both ways round."""
     name, short = (pc.index_in(side, text).fill_null(-1).to_numpy() for side in _known_nicknames())
     name, short = name[(name >= 0) & (short >= 0)], short[(name >= 0) & (short >= 0)]

@@ -18,6 +18,7 @@ from reviewapp.tables.kinds import Kind
 from reviewapp.tables.strings import Words, among, lengths, matches
 
 OTHER_NUMBER = Outcome("is alike, but with another number", 0.03, Agreement.DIFFERENT, loose=True)
+SLIPS = Outcome("is a typing slip or two apart", 0.08)
 _CONTAINED = Outcome("has extra words on one side", 0.08)
 _GRADES = {
     0.85: Outcome("is nearly the same", 0.07, loose=True),
@@ -50,7 +51,7 @@ class TextComparer:
         self.outcomes = (
             Outcome(f"differs only in {'legal form, ' * (self._kind is Kind.ORGANISATION)}spacing or word order", 0.05),
             *([OTHER_NUMBER] if self._kind is Kind.ADDRESS else []),
-            Outcome("is a typing slip or two apart", 0.08),
+            SLIPS,
             *([] if self._acronym is None else [Outcome("is an acronym of the other", 0.005)]),
             *([_CONTAINED] if self._kind is Kind.ORGANISATION else []),
             *_GRADES.values(),

@@ -3,16 +3,19 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from reviewapp.matching.arrays import coded
+from reviewapp.matching.arrays import coded, group_max, positions
+from reviewapp.matching.comparing.names import nickname_keys
 from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.spelling import Spelling, only_where
 from reviewapp.matching.values import Values
-from reviewapp.similarity.tokens import chunks, ranges
+from reviewapp.similarity.tokens import chunks, document_frequencies, ranges
 from reviewapp.tables.cleaning import LEGAL_FORMS
 from reviewapp.tables.kinds import Kind
-from reviewapp.tables.strings import among, matches
+from reviewapp.tables.strings import among, lengths, matches
 
 MINOR_WORDS = ("of", "for", "the", "and", "de", "la", "du", "des", "der", "fur", "van")
+_FEWEST_HOLDERS = 3  # of a name in its own right
+_COMMONEST_SLIP = 0.05  # as a share of the holders of the name that it misspells
 
 
 class OwnWords:
@@ -57,3 +60,15 @@ class OwnWords:
         # All the shorter word's letters in order: an abbreviation, or a part of words that were run together.
         within = (edits == longer - shorter) & (same_initial | (shorter >= 3))
         return (slip | within) & ~(self._is_number[first] & self._is_number[second])
+
+
+def are_two_names(values: Values, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Whether each value has a word of its own that is too common to be a slip for the other's, as Mary and Gary."""
+    counts, words = values.words
+    holders = document_frequencies(counts, values.counts).astype(np.int64) * (lengths(words) > 1)
+    difference = (counts[first].sign() - counts[second].sign()).tocoo()
+    pair, word = difference.coords
+    ranks, sides = holders[word] * len(words) + word, (difference.data > 0, difference.data < 0)
+    held, own = np.divmod([group_max(pair[side], ranks[side], len(first), 0) for side in sides], max(len(words), 1))
+    are_common = held.min(0) >= np.maximum(_FEWEST_HOLDERS, _COMMONEST_SLIP * held.max(0))
+    return are_common & (positions(nickname_keys(words), pair_keys(*own)) < 0)
