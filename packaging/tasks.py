@@ -23,7 +23,10 @@ def start(*arguments: str) -> None:
 
 def test(*arguments: str) -> None:
     """Run the tests, which need no display. Arguments go to pytest."""
-    run_tests(prepare("dev"), arguments)
+    python = prepare("dev")
+    # A thread each, or the test processes' numerical libraries fight over the cores.
+    in_parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+    run(python, "-m", "pytest", *in_parallel, *arguments, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
 def lint() -> None:
@@ -33,15 +36,6 @@ def lint() -> None:
     run(python, "-m", "ruff", "format", "--check")
     run(python, "-m", "mypy")
     run(python.with_name("lint-imports"))
-
-
-def lowest(*arguments: str) -> None:
-    """Run the tests on the lowest versions that pyproject.toml allows. Use the oldest supported Python."""
-    uv = prepare("release").with_name("uv")
-    python = python_in(BUILD / "lowest")
-    run(uv, "venv", "--clear", "--python", sys.executable, BUILD / "lowest")
-    run(uv, "pip", "install", "--python", python, "--resolution", "lowest-direct", "--editable", ".[dev]")
-    run_tests(python, arguments)
 
 
 def bundle() -> None:
@@ -65,12 +59,6 @@ def wheel(*pythons: str) -> None:
             try_installed(python, target.with_name("reviewapp"))
 
 
-def run_tests(python: Path, arguments: tuple[str, ...]) -> None:
-    # A thread each, or the test processes' numerical libraries fight over the cores.
-    in_parallel = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
-    run(python, "-m", "pytest", *in_parallel, *arguments, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
-
 def try_installed(python: Path, command: Path) -> None:
     run(python, "-m", "pytest", "tests/test_installed.py", REVIEWAPP_COMMAND=str(command))
 
@@ -80,10 +68,12 @@ def prepare(*extras: str) -> Path:
     python = python_in(ENVIRONMENT)
     if extras or not python.exists():  # someone who only runs commands is asked for a password once at most
         install_qt_libraries()
-    if not (python.exists() and shutil.which("pip", path=python.parent)):
+    made_by = ENVIRONMENT / f"made-by-{sys.implementation.cache_tag}"
+    if not (python.exists() and made_by.exists()):
         if importlib.util.find_spec("ensurepip") is None and shutil.which("apt-get"):  # Debian ships it apart
             install_system_packages("apt-get", [f"python3.{sys.version_info.minor}-venv"])
         run(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
+        made_by.touch()
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()[:16]
     stamps = [ENVIRONMENT / f"installed-{part}-{wanted}" for part in ("reviewapp", *extras)]
     if not all(stamp.exists() for stamp in stamps):
@@ -126,9 +116,9 @@ def run(*command: str | Path, folder: Path = ROOT, **variables: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - nothing has checked the version yet
-        sys.exit(f"reviewapp needs Python 3.11 or newer, and {sys.executable} is {sys.version.split()[0]}.")
-    tasks = {task.__name__: task for task in (start, test, lint, lowest, wheel, bundle)}
+    if sys.version_info < (3, 15):  # noqa: UP036 - nothing has checked the version yet
+        sys.exit(f"reviewapp needs Python 3.15 or newer, and {sys.executable} is {sys.version.split()[0]}.")
+    tasks = {task.__name__: task for task in (start, test, lint, wheel, bundle)}
     name, *arguments = sys.argv[1:] or [""]
     if name not in tasks:
         sys.exit("\n".join([__doc__, *(f"  {name:8}{task.__doc__}" for name, task in tasks.items())]))

@@ -1,5 +1,7 @@
 """Saying that a job will not fit in memory before it starts, and not by a crash an hour in."""
 
+lazy import psutil
+
 from reviewapp.errors import InputError
 
 _ALWAYS_FITS = 100_000_000
@@ -15,6 +17,4 @@ def require_memory(needed: int, job: str) -> None:
 
 
 def available_memory() -> int:
-    import psutil
-
     return psutil.virtual_memory().available

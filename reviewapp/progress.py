@@ -4,11 +4,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from reviewapp.errors import Cancelled
-
-T = TypeVar("T")
 
 _SECONDS_BETWEEN_STEPS = 0.1
 
@@ -29,7 +26,7 @@ class Progress:
         if self.report:
             self.report(stage, self._overall(fraction))
 
-    def wait_for(self, stage: str, work: Callable[[], T], usual_seconds: float) -> T:
+    def wait_for[T](self, stage: str, work: Callable[[], T], usual_seconds: float) -> T:
         """All of this part, for work that a library does in one call. The fraction is a guess from the time taken.
 
         If cancelled, the work is left to finish unheeded on its thread, so it must change nothing.
@@ -45,7 +42,7 @@ class Progress:
             self.step(stage, taken / (taken + usual_seconds / 2))
         return result.result()
 
-    def part(self, start: float, end: float) -> "Progress":
+    def part(self, start: float, end: float) -> Progress:
         """The progress of a sub-job that spans these fractions of this one."""
         return replace(self, start=self._overall(start), end=self._overall(end))
 

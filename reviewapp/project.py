@@ -3,7 +3,7 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
 
@@ -49,8 +49,7 @@ from reviewapp.workflow.report import write_report
 from reviewapp.workflow.team import Team
 from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
-
-T = TypeVar("T")
+lazy from reviewapp.workflow.documents_creating import create
 
 
 class Project:
@@ -64,7 +63,7 @@ class Project:
         cls,
         path: FilePath,
         left: Data,
-        right: "Data | None" = None,
+        right: Data | None = None,
         *,
         id_column: str | tuple[str | None, str | None] | None = None,
         options: ReadOptions | tuple[ReadOptions, ReadOptions] = DETECT,
@@ -83,7 +82,7 @@ class Project:
         cls,
         path: FilePath,
         documents: Data,
-        table: "Data | None" = None,
+        table: Data | None = None,
         *,
         mentions: Any = None,
         id_column: str | tuple[str | None, str | None] | None = None,
@@ -98,8 +97,6 @@ class Project:
 
         `mentions` (document, start, end) replaces tagging. `id_column` is the table's, or a (documents, table) pair.
         """
-        from reviewapp.workflow.documents_creating import create
-
         alone = (id_column, None) if table is None else (None, id_column)
         ids: Any = _for_both(id_column, "id_column") if isinstance(id_column, tuple | list) else alone
         source = DocumentSource(documents, text_column, ids[0], mentions, str(tagger), roles or {})
@@ -346,7 +343,7 @@ def _file(path: FilePath) -> Path:
     return Path(path)
 
 
-def _for_both(value: T | tuple[T, T], name: str) -> tuple[T, T]:
+def _for_both[T](value: T | tuple[T, T], name: str) -> tuple[T, T]:
     if not isinstance(value, tuple | list):
         return value, value
     if len(value) != 2:

@@ -5,12 +5,14 @@ import sys
 from collections.abc import Iterable
 from pkgutil import resolve_name
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
 from reviewapp.cli import startup
 from reviewapp.cli.terminal import print_in_utf8, say
 from reviewapp.errors import ReviewAppError
+lazy from reviewapp.cli.window import show_window
 
 # Named and not imported, so that a command does not wait for the others to load.
 _COMMANDS = {
@@ -50,8 +52,6 @@ _COMMANDS = {
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         say(f"reviewapp {version('reviewapp')}")
         raise typer.Exit
 
@@ -62,8 +62,6 @@ def _start(
 ) -> None:
     """Record linkage with human review. Without a command, opens the window."""
     if context.invoked_subcommand is None:
-        from reviewapp.cli.window import show_window
-
         show_window()
 
 

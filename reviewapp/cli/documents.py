@@ -1,7 +1,7 @@
 """`reviewapp documents`: link the names in documents to a table, correct them, and list the new entities."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -19,9 +19,11 @@ from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.identifying import RepeatedIds
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
-
-if TYPE_CHECKING:
-    from reviewapp.workflow.documents import Documents
+lazy from reviewapp.workflow.documents import Documents, new_entities_table
+lazy from reviewapp.workflow.documents_creating import create
+lazy from reviewapp.workflow.documents_groups import confirm_new, new_entities
+lazy from reviewapp.workflow.export import ExportOptions, export
+lazy from reviewapp.workflow.export_options import ExportKind
 
 app = typer.Typer(help="Link the names in documents to a table, or to each other.", no_args_is_help=True)
 
@@ -47,10 +49,6 @@ def link(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="TABLE's, if it is a workbook.")] = None,
 ) -> None:
     """Find the names in documents, link them, and save the result as a new project."""
-    from reviewapp.workflow.documents_creating import create
-    from reviewapp.workflow.export import ExportOptions, export
-    from reviewapp.workflow.export_options import ExportKind
-
     if out:
         check_suffix(out)
     source = DocumentSource(documents, text_column, document_id, mentions, tagger, dict(map(_role, role or ())))
@@ -130,9 +128,6 @@ def new(
     reviewer: Reviewer = None,
 ) -> None:
     """List the groups of mentions that have no entry."""
-    from reviewapp.workflow.documents import new_entities_table
-    from reviewapp.workflow.documents_groups import confirm_new, new_entities
-
     with Workspace.open(project, reviewer) as workspace:
         if confirm:
             if not (chosen := [each for each in new_entities(workspace) if each.id == confirm]):
@@ -141,9 +136,7 @@ def new(
         print_table(new_entities_table(workspace).drop_columns("mention_ids"))
 
 
-def _front(workspace: Workspace) -> "Documents":
-    from reviewapp.workflow.documents import Documents
-
+def _front(workspace: Workspace) -> Documents:
     return Documents(workspace)
 
 

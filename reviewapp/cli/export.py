@@ -8,6 +8,7 @@ import typer
 from reviewapp.cli.terminal import ProjectPath, progress_bar, say
 from reviewapp.workflow.export_options import ExportKind, ExportOptions, MergeRule, Rows, Sides
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow import export as exporting
 
 
 def export(
@@ -24,8 +25,6 @@ def export(
     date_column: Annotated[str | None, typer.Option(metavar="COLUMN", help="What most-recent goes by.")] = None,
 ) -> None:
     """Write the linked table, or another of the project's tables."""
-    from reviewapp.workflow import export as exporting
-
     rules = {column: MergeRule.parse(name) for column, _, name in (each.rpartition("=") for each in rule or ())}
     options = ExportOptions(kind, rows, side, best_guess, rules.pop("", ExportOptions.rule), rules, date_column)
     with Workspace.open(project) as workspace, progress_bar() as progress:

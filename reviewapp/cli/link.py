@@ -19,6 +19,7 @@ from reviewapp.workflow.creating import Source
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.identifying import RepeatedIds, RepeatedIdsError
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow.export import export
 
 
 def link(
@@ -90,8 +91,6 @@ def _naming_options() -> Iterator[None]:
 
 
 def _export(workspace: Workspace, path: Path, progress: Progress) -> str:
-    from reviewapp.workflow.export import export
-
     workspace.engine = None  # its memory is better spent on the export
     try:
         return f"Wrote {path}: {export(workspace, path, progress=progress).describe()}"

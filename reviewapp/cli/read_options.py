@@ -1,13 +1,11 @@
 """The options that say how to read a table. Given once, each is for both files; given twice, for left and right."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from reviewapp.errors import InputError
 from reviewapp.tables.reading import DETECT, ReadOptions
-
-T = TypeVar("T")
 
 Ids = Annotated[
     list[str] | None,
@@ -32,7 +30,7 @@ Widths = Annotated[
 Quotes = Annotated[list[str] | None, typer.Option("--quote", metavar="MARK", help="The quotation mark; '' for none.")]
 
 
-def for_side(values: list[T] | None, side: int) -> T | None:
+def for_side[T](values: list[T] | None, side: int) -> T | None:
     if values and len(values) > 2:
         raise InputError("Give a reading option once for both files, or twice: for the left, then for the right.")
     return values[min(side, len(values) - 1)] if values else None

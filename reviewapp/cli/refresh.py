@@ -11,6 +11,8 @@ from reviewapp.errors import InputError
 from reviewapp.store.sides import SideName
 from reviewapp.workflow.identifying import RepeatedIdsError
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow import erase as erasing
+lazy from reviewapp.workflow.refresh import RefreshRequest, apply_plan, plan_refresh, saved_options, side_to_change
 
 SideOption = Annotated[SideName | None, typer.Option(help="Which source; needed if the project has two.")]
 
@@ -35,8 +37,6 @@ def refresh(
     quote: reading.Quotes = None,
 ) -> None:
     """Replace a source with its newer version, or add records to it, and match again. Decisions are kept."""
-    from reviewapp.workflow.refresh import RefreshRequest, apply_plan, plan_refresh, saved_options, side_to_change
-
     with Workspace.open(project) as workspace:
         saved = saved_options(side_to_change(workspace, side)[1])
         options = reading.read_options(0, encoding, separator, header_row, sheet, widths, quote, otherwise=saved)
@@ -63,8 +63,6 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a record and every decision on it from the project. This cannot be undone."""
-    from reviewapp.workflow import erase as erasing
-
     with Workspace.open(project) as workspace:
         if not yes:
             say(erasing.preview_erasure(workspace, record_id, side).warning())

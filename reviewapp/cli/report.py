@@ -10,6 +10,7 @@ import typer
 from reviewapp.cli.terminal import ProjectPath, print_table, progress_bar, say
 from reviewapp.workflow.report_layout import Block, Grid, Paragraph
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow.report import write_report
 
 
 def report(
@@ -20,8 +21,6 @@ def report(
     ] = None,
 ) -> None:
     """Write the linkage report."""
-    from reviewapp.workflow.report import write_report
-
     with Workspace.open(project) as workspace, progress_bar() as progress:
         write_report(workspace, file, subgroup or None, progress)
     say(f"Wrote {file}.")

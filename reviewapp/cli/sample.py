@@ -9,12 +9,11 @@ import typer
 from reviewapp.cli.terminal import say
 from reviewapp.errors import InputError
 from reviewapp.tables.writing import write_table
+lazy from reviewapp.workflow.sample import make_sample
 
 
 def sample(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="An existing folder.")] = Path()) -> None:
     """Write the sample's left.csv and right.csv, and its true pairs as truth.csv."""
-    from reviewapp.workflow.sample import make_sample
-
     for name in ("left.csv", "right.csv", "truth.csv"):
         if (folder / name).exists():
             raise InputError(f"{folder / name} already exists. Choose another folder.")

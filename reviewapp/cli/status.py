@@ -16,6 +16,8 @@ from reviewapp.workflow.models import has_levelled_off
 from reviewapp.workflow.ranked_list import zone_counts
 from reviewapp.workflow.thresholds import ThresholdEditor
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow import evaluating
+lazy from reviewapp.workflow.data_overview import data_overview
 
 
 def status(project: ProjectPath) -> None:
@@ -38,8 +40,6 @@ def status(project: ProjectPath) -> None:
 
 def findings(project: ProjectPath) -> None:
     """List what was noticed in the sources, such as blanks and placeholders."""
-    from reviewapp.workflow.data_overview import data_overview
-
     with Workspace.open(project) as workspace:
         with progress_bar() as progress:
             overview = data_overview(workspace, progress)
@@ -82,8 +82,6 @@ def evaluate(
     known: Annotated[Path, typer.Argument(metavar="KNOWN", help="Every true pair, as left_id and right_id.")],
 ) -> None:
     """Score a project against a file of known matches."""
-    from reviewapp.workflow import evaluating
-
     with Workspace.open(project) as workspace:
         found = evaluating.evaluate(workspace, known)
     print_table(found.table())

@@ -9,6 +9,9 @@ from typing import Annotated
 
 import pyarrow as pa
 import typer
+lazy from rich import progress
+lazy from rich.cells import cell_len, set_cell_size
+lazy from rich.console import Console
 
 from reviewapp.progress import SILENT, Progress
 
@@ -36,11 +39,9 @@ def print_table(table: pa.Table) -> None:
     if not sys.stdout.isatty():
         typer.echo("\n".join("\t".join(row) for row in cells))
         return
-    from rich.cells import cell_len, set_cell_size
-
     cells = [[cell if len(cell) <= _WIDEST_CELL else f"{cell[:_WIDEST_CELL]}…" for cell in row] for row in cells]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    typer.echo("\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in cells))
+    typer.echo("\n".join("  ".join(map(set_cell_size, row, widths, strict=True)).rstrip() for row in cells))
 
 
 @contextmanager
@@ -49,9 +50,6 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield SILENT
         return
-    from rich import progress
-    from rich.console import Console
-
     stage = progress.TextColumn("{task.description:<36.36}", markup=False)
     columns = stage, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:

@@ -8,6 +8,12 @@ import typer
 from reviewapp.cli.terminal import progress_bar, say
 from reviewapp.errors import InputError
 from reviewapp.tables.atomic import atomic_file
+lazy from reviewapp.text.finding import load_tagger
+lazy from reviewapp.text.tagging.conll import read_conll
+lazy from reviewapp.text.tagging.hmm import train_hmm
+lazy from reviewapp.text.tagging.lattice import find_spans
+lazy from reviewapp.text.tagging.saving import is_model, save_model
+lazy from reviewapp.text.tagging.svm_lattice import train_svm_lattice
 
 app = typer.Typer(help="Train and run the taggers that find names in text.", no_args_is_help=True)
 
@@ -19,11 +25,6 @@ def train(
     method: Annotated[Literal["svm", "hmm"], typer.Option(help="SVM-Lattice, or the HMM baseline.")] = "svm",
 ) -> None:
     """Train a tagger for your language or your kind of document."""
-    from reviewapp.text.tagging.conll import read_conll
-    from reviewapp.text.tagging.hmm import train_hmm
-    from reviewapp.text.tagging.saving import is_model, save_model
-    from reviewapp.text.tagging.svm_lattice import train_svm_lattice
-
     if model.exists() and not is_model(model):
         raise InputError(f"{model} exists and is not a tagger. Choose another name.")
     conll = read_conll(source)
@@ -44,10 +45,6 @@ def tag(
     out: Annotated[Path, typer.Argument(metavar="OUT.conll", help="The same lines, each with its tag in IOB2.")],
 ) -> None:
     """Tag the names in a CoNLL file."""
-    from reviewapp.text.finding import load_tagger
-    from reviewapp.text.tagging.conll import read_conll
-    from reviewapp.text.tagging.lattice import find_spans
-
     conll = read_conll(source)
     if out.exists() and any(kept.exists() and out.samefile(kept) for kept in (source, Path(model))):
         raise InputError(f"{out} is one of the files being read. Choose another name.")

@@ -9,6 +9,8 @@ from reviewapp.cli import qt_libraries
 from reviewapp.cli.terminal import ProjectPath, progress_bar
 from reviewapp.errors import ReviewAppError
 from reviewapp.store.database import Database
+lazy from reviewapp.gui.app import run
+lazy from reviewapp.workflow.demo import sample_project
 
 WITHOUT_WINDOW = "The other commands, such as `reviewapp link`, and the Python interface work without the window."
 
@@ -23,8 +25,6 @@ def demo(
     fresh: Annotated[bool, typer.Option("--fresh", help="Discard the answers given in it so far.")] = False,
 ) -> None:
     """Open the sample in the window."""
-    from reviewapp.workflow.demo import sample_project
-
     _require_qt()
     with progress_bar() as progress:
         path = sample_project(progress, fresh)
@@ -33,8 +33,6 @@ def demo(
 
 def show_window(project: Path | None = None) -> None:
     _require_qt()
-    from reviewapp.gui.app import run
-
     raise typer.Exit(run(project))
 
 

@@ -101,7 +101,8 @@ class Desk(QObject):
         """Call after writing decisions. The model learns from them in the background."""
         before, self._answers = self._answers, self.workspace.answers
         self.changed.emit()
-        if not all(map(np.array_equal, vars(before).values(), vars(self._answers).values())):  # an audit changes none
+        unchanged = map(np.array_equal, vars(before).values(), vars(self._answers).values(), strict=True)
+        if not all(unchanged):  # an audit changes none
             self._unlearned += max(abs(len(self._answers) - len(before)), 1)
             self._learn_if_due()
 

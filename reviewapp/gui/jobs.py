@@ -54,7 +54,7 @@ class Worker(QObject):
         self.idle = threading.Event()
         self._listener = threading.Thread(target=self._listen, daemon=True)
 
-    def listen(self, slot: Callable[["Worker", Any], None]) -> None:
+    def listen(self, slot: Callable[[Worker, Any], None]) -> None:
         self.replied.connect(slot, Qt.ConnectionType.QueuedConnection)
         self._listener.start()
 

@@ -8,6 +8,7 @@ from reviewapp.text.reading import list_files
 from reviewapp.workflow import creating, scoring
 from reviewapp.workflow.creating import Source
 from reviewapp.workflow.documents_source import DocumentSource
+lazy from reviewapp.workflow import documents_creating
 
 _LISTED = 30
 
@@ -18,8 +19,6 @@ def create(path: Path, sources: Sequence[Source], documents: DocumentSource | No
     if documents is None:
         creating.create(path, left, next(iter(right), None), progress).close()
         return path
-    from reviewapp.workflow import documents_creating
-
     workspace = documents_creating.create(path, documents, next(iter(right), None), progress.part(0, 0.5))
     with workspace, creating.removed_on_failure(workspace):
         scoring.match(workspace, progress.part(0.5, 1))

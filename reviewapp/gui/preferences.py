@@ -1,16 +1,14 @@
 """What the window remembers for its user, apart from any project."""
 
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from PySide6.QtCore import QSettings
 
 MOST_RECENT_PROJECTS = 8
 
-T = TypeVar("T", str, int, bool, list[str])
 
-
-class Preference(Generic[T]):
+class Preference[T: (str, int, bool, list[str])]:
     def __init__(self, key: str, default: T) -> None:
         self._key = key
         self._default: T = default

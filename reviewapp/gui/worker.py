@@ -79,7 +79,7 @@ def _answer_requests(connection: Connection, cancelled: c_longlong) -> None:
 def _receive(connection: Connection) -> Request | None:
     try:
         return connection.recv()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         return None
 
 

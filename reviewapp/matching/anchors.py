@@ -24,7 +24,7 @@ def agreement_on_anchors(
     """
     agreement = np.zeros_like(scores)
     variety = [len(pc.unique(source.values)) * (source.content is Content.VARIED) for source in left]
-    for row in np.argsort(-(variety * scores.max(1, initial=0)), kind="stable")[: _KEYS if right else 0]:
+    for row in np.argsort(-(np.array(variety) * scores.max(1, initial=0)), kind="stable")[: _KEYS if right else 0]:
         column = int(scores[row].argmax())
         rows, partners = _anchors(left[row], right[column], right_table)
         if len(rows) >= _FEWEST_ANCHORS:

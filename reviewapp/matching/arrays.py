@@ -4,10 +4,11 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from reviewapp.progress import SILENT, Progress
 from reviewapp.similarity.tokens import ranges
@@ -15,13 +16,13 @@ from reviewapp.similarity.tokens import ranges
 CORES = os.cpu_count() or 1
 CHUNK = 1 << 17
 
-T = TypeVar("T")
-R = TypeVar("R")
 
 _thread = threading.local()
 
 
-def in_parallel(work: Callable[[T], R], items: Iterable[T], progress: Progress = SILENT, stage: str = "") -> list[R]:
+def in_parallel[T, R](
+    work: Callable[[T], R], items: Iterable[T], progress: Progress = SILENT, stage: str = ""
+) -> list[R]:
     """`work` on each item, on all cores: NumPy, SciPy and Arrow release the GIL. An error drops the rest."""
     items = list(items)
     if getattr(_thread, "is_worker", False):  # the cores are taken already
@@ -118,9 +119,6 @@ def components(first: np.ndarray, second: np.ndarray, nodes: int) -> np.ndarray:
 
 
 def _components(first: np.ndarray, second: np.ndarray, nodes: int) -> np.ndarray:
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(nodes, nodes))
     return connected_components(graph, directed=False)[1]
 

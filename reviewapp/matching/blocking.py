@@ -73,7 +73,7 @@ class _Coded:
     right: csr_array  # `left` itself with one file
 
     @classmethod
-    def of(cls, left: pa.Array, right: pa.Array | None) -> "_Coded":
+    def of(cls, left: pa.Array, right: pa.Array | None) -> _Coded:
         sides = [side.cast(pa.large_string()) for side in (left, right) if side is not None]
         values = pc.unique(pa.chunked_array(sides)).sort()
         values = values.filter(pc.not_equal(values, ""))

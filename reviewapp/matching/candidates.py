@@ -141,7 +141,7 @@ def _keys(field: int, values: Values, sides: Sides) -> list[Key]:
     for part in parts:
         codes = np.append(part, -1).astype(np.int32)[values.codes]
         counts = np.bincount(codes[codes >= 0]).astype(np.float64)
-        keys.append(Key(field, codes, (counts @ (counts - 1) + 1) / (counts.sum() ** 2 + 1), coverage))
+        keys.append(Key(field, codes, float((counts @ (counts - 1) + 1) / (counts.sum() ** 2 + 1)), coverage))
     return keys
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,7 @@ from reviewapp.matching.comparing.pairs import Compared, Comparisons
 from reviewapp.matching.features import Columns
 from reviewapp.similarity.edit_model import EditModel
 from reviewapp.tables.kinds import Kind
-
-if TYPE_CHECKING:
-    from reviewapp.similarity.learned_distance import LearnedDistance
+lazy from reviewapp.similarity.learned_distance import LearnedDistance
 
 _MOST_FIELDS = 8
 _LENGTH = 48  # characters compared; the cost of a pair is the square
@@ -28,9 +25,7 @@ class EditDistances:
         self._fields = {values[i].field.name: i for i in sorted(fields, key=lambda i: -values[i].filled)[:_MOST_FIELDS]}
 
     @cached_property
-    def _distances(self) -> dict[str, "LearnedDistance"]:
-        from reviewapp.similarity.learned_distance import LearnedDistance  # loads numba
-
+    def _distances(self) -> dict[str, LearnedDistance]:
         return {name: LearnedDistance(self._comparisons.values[i].text, _LENGTH) for name, i in self._fields.items()}
 
     def fit(self, matches: Compared, weights: np.ndarray) -> tuple[dict[str, EditModel], dict[str, tuple[str, ...]]]:

@@ -168,7 +168,7 @@ class Estimator:
         matches = 0.2 * min(sides.left, sides.right or sides.left)
         usual = FellegiSunter(
             m=tuple(_shares(np.array([each.m for each in outcomes])) for outcomes in comparisons.outcomes),
-            u=tuple(map(_usual_u, comparisons.values, comparisons.outcomes)),
+            u=tuple(map(_usual_u, comparisons.values, comparisons.outcomes, strict=True)),
             shared=shared,
             alike=tuple(np.outer(most[:, i] == _TWINS, 0.4 * each / each.sum()) for i, each in enumerate(loose)),
             sizes=np.array(

@@ -71,7 +71,7 @@ def detect_link_type(
 
     def with_several(records: np.ndarray) -> float:
         partners = np.bincount(records)
-        return float(((partners > 1).sum() - 1) / max((partners > 0).sum(), 1))
+        return float(((partners > 1).sum() - 1) / max(int((partners > 0).sum()), 1))
 
     shares = [with_several(side[strong]) for side in (first, second)]
     left, right = (

@@ -68,7 +68,7 @@ def _chance_of_all(values: Sequence[Values]) -> float:
     """The probability that two records which have all these fields agree in them all."""
     codes = np.array([each.codes[0][:: len(each.codes[0]) // _SAMPLE + 1] for each in values])
     counts = np.unique(codes[:, (codes >= 0).all(0)], axis=1, return_counts=True)[1]
-    return float(counts @ (counts - 1) / max(counts.sum() ** 2, 1))
+    return float(counts @ (counts - 1) / max(int(counts.sum()) ** 2, 1))
 
 
 def _naming(values: Sequence[Values], filled: Sequence[int]) -> tuple[int, ...]:
@@ -92,6 +92,6 @@ def _is_identifier(values: Values) -> bool:
         return False
     headers = _headers(values)
     named = bool(headers & {"id", "national"})
-    return (
+    return bool(
         named and not headers & _HOUSEHOLD_CODES and values.spelling.lengths.mean() >= 5 and not values.is_common(0.001)
     )

@@ -7,17 +7,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
+lazy from pydantic import ConfigDict, TypeAdapter, ValidationError
+lazy from pydantic_core import ErrorDetails
 
 from reviewapp.errors import SettingsError
 from reviewapp.matching.results import Model
 from reviewapp.matching.settings import Field, Settings, Tolerance
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
-    from pydantic_core import ErrorDetails
+lazy from reviewapp.similarity.metrics import METRICS
 
 MAX_JSON_LENGTH = 20_000_000
 _PROBLEMS_SHOWN = 3
@@ -74,16 +73,12 @@ def _plain(value: Any) -> Any:
 
 
 @cache
-def _adapter(kind: Any) -> "TypeAdapter[Any]":
-    from pydantic import ConfigDict, TypeAdapter
-
+def _adapter(kind: Any) -> TypeAdapter[Any]:
     # pydantic takes a config for a union, and hands it down, but refuses one for a bare dataclass.
     return TypeAdapter(kind | None, config=ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
 
 
 def _parse(kind: Any, text: str, subject: str) -> Any:
-    from pydantic import ValidationError
-
     if len(text) > MAX_JSON_LENGTH:
         raise _error(subject, [f"the text is longer than {MAX_JSON_LENGTH:,} characters"])
     try:
@@ -95,7 +90,7 @@ def _parse(kind: Any, text: str, subject: str) -> Any:
     return value
 
 
-def _describe(problem: "ErrorDetails") -> str:
+def _describe(problem: ErrorDetails) -> str:
     place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]).lstrip(".")
     message = "There is no such setting" if problem["type"] == "unexpected_keyword_argument" else problem["msg"]
     return f"{place}: {message}" if place else message
@@ -154,11 +149,8 @@ def _field_problems(fields: tuple[Field, ...]) -> Iterator[str]:
             yield f"field {field.name!r} needs a column on each side"
         if "" in (field.left.separator, field.right.separator):
             yield f"field {field.name!r} has an empty separator"
-        if field.metric is not None:
-            from reviewapp.similarity.metrics import METRICS
-
-            if field.metric not in METRICS:
-                yield f"field {field.name!r} has the unknown metric {field.metric!r}: choose from {', '.join(METRICS)}"
+        if field.metric is not None and field.metric not in METRICS:
+            yield f"field {field.name!r} has the unknown metric {field.metric!r}: choose from {', '.join(METRICS)}"
 
 
 def _model_problems(model: Model) -> Iterator[str]:

@@ -47,7 +47,7 @@ class _Shape:
     sources: Sequence[Source]
     table: pa.Table
 
-    def without_mistaken_names(self) -> "_Shape":
+    def without_mistaken_names(self) -> _Shape:
         """Towns can pass for people's names, but all who live at an address have the same one."""
         guessed = [i for i in self._of_kind(Kind.NAME) + self._of_kind(Kind.GIVEN_NAME) if self._is_unlabelled(i)]
         if not guessed or not self.names or not self.has_households:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from reviewapp.similarity.batches import Compare
 from reviewapp.tables.strings import string_bytes
+lazy from reviewapp.similarity.alignment_kernel import best_scores
 
 # The characters that Monge and Elkan count as nearly the same.
 ALIKE = ("dt", "gj", "lr", "mn", "bpv", "aeiou", ",.")
@@ -29,8 +30,6 @@ class Scheme:
         A local score is a share of the shorter string's score against itself. A global score runs from that of
         changing every character of the longer string to that of keeping them all.
         """
-        from reviewapp.similarity.alignment_kernel import best_scores
-
         characters, offsets = string_bytes(values)
         lengths = np.diff(offsets)
         points = self._points()

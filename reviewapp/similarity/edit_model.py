@@ -46,7 +46,7 @@ class EditModel:
             model = cls(**parameters)
             if model._is_valid():
                 return model
-        except (TypeError, AttributeError, OverflowError):
+        except TypeError, AttributeError, OverflowError:
             pass
         raise SettingsError("The saved model's learned edit distance is damaged.")
 

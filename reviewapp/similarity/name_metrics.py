@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from reviewapp.similarity.batches import Compare, in_chunks
 from reviewapp.similarity.tokens import ngram_counts, ranges, row_dots
 from reviewapp.tables.strings import string_bytes
+lazy from reviewapp.similarity.substring_kernel import common_lengths
 
 
 def dice(counts: csr_array, right_counts: csr_array | None = None) -> Compare:
@@ -71,8 +72,6 @@ def subsequence(values: pa.Array, _repeats: np.ndarray | None = None) -> Compare
 
 def common_substrings(values: pa.Array, _repeats: np.ndarray | None = None) -> Compare:
     """The recursive longest common substring, over the shorter length. It forgives missing and reordered words."""
-    from reviewapp.similarity.substring_kernel import common_lengths
-
     characters, offsets = string_bytes(values)
     lengths = np.diff(offsets)
     place = np.argsort(np.argsort(values.to_pylist()))

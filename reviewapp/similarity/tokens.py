@@ -22,7 +22,7 @@ def word_counts(values: pa.Array) -> tuple[csr_array, pa.Array]:
     split = pc.ascii_split_whitespace(values)
     words = split.flatten()
     is_word = pc.binary_length(words).cast(pa.bool_())
-    rows = np.from_dlpack(pc.list_parent_indices(split).filter(is_word))
+    rows = np.from_dlpack(pc.list_parent_indices(split).filter(is_word)).view(np.int64)
     return _count(words.filter(is_word), np.bincount(rows, minlength=len(values)))
 
 

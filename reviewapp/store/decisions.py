@@ -69,7 +69,7 @@ def read_next_decisions(database: Database, after: int) -> list[Decision]:
     )
     shared: dict[str, str] = {}
     columns = (
-        map(shared.setdefault, column, column) if name in _REPEATED else column
+        map(shared.setdefault, column, column, strict=True) if name in _REPEATED else column
         for name, column in zip(Decision._fields, zip(*rows, strict=True), strict=False)
     )
     return list(map(Decision._make, zip(*columns, strict=True)))

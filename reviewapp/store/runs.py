@@ -104,7 +104,7 @@ def read_changes(database: Database) -> pa.Table:
 def _summary(text: str) -> RunSummary:
     try:
         return RunSummary(**json.loads(text))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return RunSummary()  # it is only shown, so its loss must not stop the work
 
 

@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+lazy import psutil
+
 from reviewapp.errors import InputError, ReviewAppError
 
 _DRAFT = ".reviewapp-draft-"
@@ -76,8 +78,6 @@ def _own_prefix() -> str:
 def _is_running(process: int) -> bool:
     if process == os.getpid():
         return True
-    import psutil
-
     return psutil.pid_exists(process)
 
 

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
+lazy import pyarrow.parquet
+lazy from sqlite_utils.db import Database, quote_identifier
 
 from reviewapp.errors import InputError
 from reviewapp.tables.as_text import cell_text, cells_text, table_text
@@ -16,8 +18,6 @@ from reviewapp.tables.table import Detected, Format, ReadOptions, Table, check_s
 
 
 def read_parquet(path: Path, options: ReadOptions) -> Table:
-    import pyarrow.parquet
-
     try:
         with path.open("rb") as file, pyarrow.parquet.ParquetFile(file) as parquet:
             check_shape(parquet.metadata.num_rows, len(parquet.schema_arrow))
@@ -80,8 +80,6 @@ def _flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
 
 
 def read_sqlite(path: Path, options: ReadOptions) -> Table:
-    from sqlite_utils.db import Database, quote_identifier
-
     try:
         with Database(sqlite3.connect(f"{file_uri(path)}?mode=ro", uri=True), execute_plugins=False) as database:
             database.execute("PRAGMA trusted_schema = OFF")

@@ -91,11 +91,11 @@ class _Tally:
     rows: int
 
     @staticmethod
-    def of(profile: ColumnProfile, cells: pa.ChunkedArray) -> "_Tally":
+    def of(profile: ColumnProfile, cells: pa.ChunkedArray) -> _Tally:
         values, counts = pc.value_counts(cells).flatten()
         return _Tally(profile.name, flat(values), counts.to_numpy(), len(cells))
 
-    def without(self, flags: np.ndarray) -> "_Tally":
+    def without(self, flags: np.ndarray) -> _Tally:
         return replace(self, values=self.values.filter(~flags), counts=self.counts[~flags])
 
     def finding(self, topic: Topic, flags: np.ndarray, words: str) -> Iterator[Finding]:

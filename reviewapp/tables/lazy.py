@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
 from reviewapp.progress import Progress
-
-T = TypeVar("T")
 
 _PIECE_CELLS = 1_000_000
 
@@ -33,7 +31,7 @@ class LazyTable:
         """At least one, even if it has no rows."""
         return self.converted(lambda piece, start: piece, progress)
 
-    def converted(self, convert: Callable[[pa.Table, int], T], progress: Progress) -> Iterator[T]:
+    def converted[T](self, convert: Callable[[pa.Table, int], T], progress: Progress) -> Iterator[T]:
         """`convert(piece, first row)` of each piece, made on another thread while the one before is written."""
         step = max(_PIECE_CELLS // max(len(self.schema), 1), 1)
 

@@ -48,7 +48,7 @@ def likeness(left: Signature, right: Signature) -> float:
 
 def _roots(bins: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
     counts = np.bincount(bins, weights, size).astype(np.float32)
-    return np.sqrt(counts / max(counts.sum(), 1))
+    return np.sqrt(counts / np.maximum(counts.sum(), 1))
 
 
 def _shape(text: pa.Array) -> np.ndarray:

@@ -11,6 +11,9 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+lazy import openpyxl
+lazy import xlrd
+
 Code = tuple[int, int, str]  # the row and the column, from 0, and the text shown
 
 _CODE_FORMAT = r'0(?:\\?[ \-]|"[ \-]"|&quot;[ \-]&quot;|0)*0'
@@ -35,8 +38,6 @@ def padded_codes(path: Path, sheet: str) -> Iterator[Code]:
 
 
 def _in_xlsx(path: Path, sheet: str) -> Iterator[Code]:
-    import openpyxl
-
     with path.open("rb") as file, closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
         book[sheet].reset_dimensions()  # some programs state them wrongly
         for cell in (cell for row in book[sheet].iter_rows() for cell in row):
@@ -45,8 +46,6 @@ def _in_xlsx(path: Path, sheet: str) -> Iterator[Code]:
 
 
 def _in_xls(path: Path, sheet: str) -> Iterator[Code]:
-    import xlrd
-
     with xlrd.open_workbook(
         path, logfile=io.StringIO(), formatting_info=True, on_demand=True, ignore_workbook_corruption=True
     ) as book:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
+lazy import pandas as pd
 
 from reviewapp.errors import InputError
 from reviewapp.tables import data_files, statistics_files
@@ -18,9 +18,6 @@ from reviewapp.tables.guesses import with_guess
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.spreadsheets import read_spreadsheet
 from reviewapp.tables.table import SOURCE_COLUMN, Detected, Format, ReadOptions, Table, check_cells, check_shape
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["SUFFIXES", "Detected", "ReadOptions", "Table", "from_frame", "read_table", "read_tables"]
 
@@ -135,7 +132,7 @@ def _stack(tables: dict[str, Table]) -> Table:
     return _checked(Table(data, replace(first, notes=tuple(notes), guesses=guesses)))
 
 
-def from_frame(frame: "pd.DataFrame") -> Table:
+def from_frame(frame: pd.DataFrame) -> Table:
     """A DataFrame's values as text. A named index becomes a column."""
     if named := [level for level, name in enumerate(frame.index.names) if name is not None and name not in frame]:
         frame = frame.reset_index(named, allow_duplicates=True)
@@ -150,7 +147,7 @@ def from_frame(frame: "pd.DataFrame") -> Table:
         raise InputError("Cannot read the DataFrame. It holds a broken character.") from None
 
 
-def _series_text(series: "pd.Series") -> pa.ChunkedArray | pa.Array:
+def _series_text(series: pd.Series) -> pa.ChunkedArray | pa.Array:
     if series.dtype.kind in "biufM" or series.dtype == "str":
         with suppress(pa.ArrowTypeError, pa.ArrowNotImplementedError):  # sparse, big-endian or very long numbers
             return column_text(pa.array(series, from_pandas=True))

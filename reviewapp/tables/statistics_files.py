@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+lazy import pyreadstat
 
 from reviewapp.errors import InputError
 from reviewapp.tables.as_text import cell_text
@@ -73,8 +74,6 @@ _ZERO_PADDED = {Format.STATA: r"%0(\d+)\.0[fg]", Format.SPSS: r"N(\d+)(?:\.0)?",
 
 def read_statistics(path: Path, options: ReadOptions) -> Table:
     """A coded value is read as its label, because two files seldom share their codes."""
-    import pyreadstat
-
     file_format, reader_name = READERS[path.suffix.lower()]
     read = getattr(pyreadstat, reader_name)
     encoding = {"encoding": options.encoding} if options.encoding and reader_name != "read_por" else {}

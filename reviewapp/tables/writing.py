@@ -12,6 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+lazy import pyarrow.parquet
+lazy import sqlite_utils
 
 from reviewapp.errors import InputError
 from reviewapp.progress import SILENT, Progress
@@ -20,6 +22,7 @@ from reviewapp.tables.atomic import atomic_file
 from reviewapp.tables.layout import unique_names
 from reviewapp.tables.lazy import LazyTable
 from reviewapp.tables.sqlite_files import new_database, table_names
+lazy from reviewapp.tables.workbook import write_workbook
 
 # What OWASP lists as starting a formula, unless it is only a signed number, a phone number or a row of dashes.
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])"
@@ -69,14 +72,10 @@ def _runs(name: str) -> bool:
 
 
 def _write_xlsx(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
-    from reviewapp.tables.workbook import write_workbook
-
     write_workbook(table, file, progress)
 
 
 def _write_parquet(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
-    import pyarrow.parquet
-
     with pyarrow.parquet.ParquetWriter(file, table.schema) as writer:
         for piece in table.pieces(progress):
             writer.write_table(piece)
@@ -84,8 +83,6 @@ def _write_parquet(table: LazyTable, file: BinaryIO, path: Path, progress: Progr
 
 def _write_sqlite(table: LazyTable, file: BinaryIO, path: Path, progress: Progress) -> None:
     """A database with one table, `records`."""
-    import sqlite_utils
-
     if any(name != "records" for name in table_names(path)):
         raise InputError(f"{path} is a database with other tables, which would be lost. Choose another name.")
     columns = dict(

@@ -7,6 +7,13 @@ from dataclasses import dataclass
 from io import BytesIO
 from zipfile import ZipFile
 
+lazy import docx
+lazy import html_text
+lazy from docx.oxml import parse_xml
+lazy from pypdf import PdfReader
+lazy from pypdf.errors import FileNotDecryptedError
+lazy from w3lib.encoding import html_to_unicode
+
 from reviewapp.errors import InputError
 from reviewapp.tables.decoding import decode, split_lines
 from reviewapp.text.mentions import READ_BUT
@@ -42,8 +49,6 @@ def encoding_doubt(encoding: str) -> str:
 
 
 def read_html(raw: bytes) -> FileText:
-    from w3lib.encoding import html_to_unicode
-
     _, page = html_to_unicode(None, raw)
     if "\0" in page:
         raise InputError("It is not a web page.")
@@ -56,8 +61,6 @@ def without_markup(text: str) -> str:
 
 
 def _visible_text(page: str) -> str:
-    import html_text
-
     # Blank lines keep a name from running on into the next cell or block.
     blocks = html_text.DOUBLE_NEWLINE_TAGS | html_text.NEWLINE_TAGS - {"br"} | {"td", "th"}
     return html_text.extract_text(page, double_newline_tags=blocks)
@@ -65,9 +68,6 @@ def _visible_text(page: str) -> str:
 
 def read_docx(raw: bytes) -> FileText:
     """The body with its tables and text boxes, then notes, headers and footers. Tracked changes count as accepted."""
-    import docx
-    from docx.oxml import parse_xml
-
     if sum(entry.file_size for entry in ZipFile(BytesIO(raw)).infolist()) > MAX_FILE_BYTES:
         raise InputError(f"It unpacks to more than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     parts = list(docx.Document(BytesIO(raw)).part.package.iter_parts())
@@ -82,9 +82,6 @@ def read_docx(raw: bytes) -> FileText:
 
 
 def read_pdf(raw: bytes) -> FileText:
-    from pypdf import PdfReader
-    from pypdf.errors import FileNotDecryptedError
-
     try:
         pages = list(PdfReader(BytesIO(raw)).pages)
     except FileNotDecryptedError:

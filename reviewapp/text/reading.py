@@ -140,7 +140,7 @@ def _single_document(path: Path, label: str) -> Iterator[Document | Skipped]:
     raw = path.read_bytes()
     try:
         content = READERS[path.suffix.lower()](raw)
-    except (InputError, ImportError):
+    except InputError, ImportError:
         raise
     except Exception:  # The parsers raise errors of every kind on a damaged file.
         raise InputError(f"It is damaged, locked or not really a {path.suffix} file.") from None
@@ -158,7 +158,7 @@ def _json_documents(text: str, label: str, columns: _Columns) -> Iterator[Docume
             continue
         try:
             record = json.loads(line, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         if not isinstance(record, dict):
             yield Skipped(f"{label}#{number}", "The line is not a JSON object.")

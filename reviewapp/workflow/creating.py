@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
+lazy import pandas as pd
 
 from reviewapp.errors import InputError
 from reviewapp.memory import require_memory
@@ -20,11 +21,8 @@ from reviewapp.workflow.forecast import READING_PER_FILE_BYTE
 from reviewapp.workflow.identifying import RepeatedIds, make_side
 from reviewapp.workflow.workspace import Workspace
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-FilePath: TypeAlias = str | os.PathLike[str]
-Data: TypeAlias = "FilePath | Sequence[FilePath] | pd.DataFrame"
+type FilePath = str | os.PathLike[str]
+type Data = FilePath | Sequence[FilePath] | pd.DataFrame
 
 _BYTES_READ_A_SECOND = 100e6
 

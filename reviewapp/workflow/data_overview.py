@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from reviewapp.matching.arrays import in_parallel
 from reviewapp.matching.pairing import column_uses
@@ -14,8 +13,7 @@ from reviewapp.workflow.encodings import guessed_encodings
 from reviewapp.workflow.settings import DateQuestion, current_fields, date_questions
 from reviewapp.workflow.showing import visible_columns
 from reviewapp.workflow.workspace import Workspace
-
-T = TypeVar("T")
+lazy from reviewapp.similarity.metrics import METRICS
 
 _BYTES_CHECKED_A_SECOND = 50e6
 
@@ -29,15 +27,13 @@ class DataOverview:
 
 
 def data_overview(workspace: Workspace, progress: Progress = SILENT) -> DataOverview:
-    from reviewapp.similarity.metrics import METRICS
-
     fields = current_fields(workspace)
     found = for_each_source(workspace, fields, lambda _, found: found, "Checking the values", progress)
     texts = {which: _in_words(workspace, which, each) for which, each in found.items()}
     return DataOverview(fields, texts, date_questions(workspace, fields), list(METRICS))
 
 
-def for_each_source(
+def for_each_source[T](
     workspace: Workspace,
     fields: tuple[Field, ...],
     describe: Callable[[Side, tuple[Finding, ...]], T],

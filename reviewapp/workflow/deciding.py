@@ -173,7 +173,9 @@ def _in_key_order(workspace: Workspace, pair: Pair) -> Pair:
 
 
 def _identities(side: Side, numbers: list[int]) -> Iterator[_Identity]:
-    return map(_Identity, side.keys[numbers].tolist(), map(side.id_of, numbers), side.content_hashes(numbers))
+    return map(
+        _Identity, side.keys[numbers].tolist(), map(side.id_of, numbers), side.content_hashes(numbers), strict=True
+    )
 
 
 def _purpose(workspace: Workspace, keys: KeyPair, reviewer: str, entry: Entry) -> Purpose:

@@ -63,7 +63,7 @@ def _unequal_in_place(left: list[_Word], right: list[_Word]) -> tuple[set[int], 
     unequal: list[tuple[int, int]] = []
     for one, other in zip(left, right, strict=True):
         digits = list(zip(one.places, other.places, strict=True))
-        differing = list(compress(digits, map(str.__ne__, one.text, other.text)))
+        differing = list(compress(digits, map(str.__ne__, one.text, other.text, strict=False)))
         unequal += differing if 2 * len(differing) <= len(digits) else digits
     return {place for place, _ in unequal}, {place for _, place in unequal}
 

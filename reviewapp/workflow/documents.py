@@ -1,9 +1,10 @@
 """`project.documents`: the mentions and new entities of a project made from documents."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
+lazy import pandas as pd
 
 from reviewapp.progress import SILENT, Progress
 from reviewapp.store.documents import read_document
@@ -17,9 +18,6 @@ from reviewapp.workflow.export_linkage import Linkage
 from reviewapp.workflow.export_options import ExportOptions
 from reviewapp.workflow.workspace import Workspace
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 class Documents:
     def __init__(self, workspace: Workspace) -> None:
@@ -30,12 +28,12 @@ class Documents:
         """The text as it was read, whose characters the offsets count."""
         return read_document(self._workspace.database, document).text
 
-    def skipped(self) -> "pd.DataFrame":
+    def skipped(self) -> pd.DataFrame:
         """What could not be read, and why."""
         skipped = collection_of(self._workspace).skipped
         return pa.table({"source": list(skipped), "reason": list(skipped.values())}).to_pandas()
 
-    def mentions(self, best_guess: bool = False) -> "pd.DataFrame":
+    def mentions(self, best_guess: bool = False) -> pd.DataFrame:
         """Every mention with its document and offsets; once matched, with its entry or new entity too."""
         workspace = self._workspace
         if workspace.scoring is None:
@@ -43,7 +41,7 @@ class Documents:
         table = documents_export.mentions(Linkage(workspace, best_guess), ExportOptions(best_guess=best_guess))
         return table.slice(0, table.rows).to_pandas()
 
-    def new_entities(self, best_guess: bool = False) -> "pd.DataFrame":
+    def new_entities(self, best_guess: bool = False) -> pd.DataFrame:
         """One row for each group of mentions that have no entry."""
         return new_entities_table(self._workspace, best_guess).to_pandas()
 

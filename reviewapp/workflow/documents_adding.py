@@ -11,6 +11,7 @@ from reviewapp.workflow.documents_mentions import collection_of, describe_skippe
 from reviewapp.workflow.documents_source import DocumentSource
 from reviewapp.workflow.wording import counted
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow.documents_creating import given_mentions, read, tag
 
 _ID_TAKEN = "The project has another text with this id, and keeps it."
 
@@ -30,8 +31,6 @@ def add_documents(
     workspace: Workspace, source: DocumentSource, progress: Progress = SILENT, *, score: bool = True
 ) -> Addition:
     """Documents that the project holds already are passed over. Its own tagger and roles apply, not the source's."""
-    from reviewapp.workflow.documents_creating import given_mentions, read
-
     workspace.sync()
     collection, database = collection_of(workspace), workspace.database
     if collection.tagger is None and source.mentions is None:
@@ -62,8 +61,6 @@ def add_documents(
 
 def _tagged(workspace: Workspace, old: list[Document], new: list[Document], progress: Progress) -> list[Mention]:
     """The corrected documents go along, for the tagger to learn from."""
-    from reviewapp.workflow.documents_creating import tag
-
     corrections = stored.read_corrections(workspace.database)
     corrected = {each.document for each in corrections}
     documents = [*(each for each in old if each.id in corrected), *new]

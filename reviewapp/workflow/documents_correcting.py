@@ -19,6 +19,7 @@ from reviewapp.text.mentions import Correction, Document, Mention
 from reviewapp.workflow.documents_mentions import collection_of, mention_at, mentions_of, mentions_side
 from reviewapp.workflow.scoring import retrain
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.workflow.documents_creating import tag
 
 QUICK_TO_TAG = 500_000  # characters: a couple of seconds' work
 
@@ -105,8 +106,6 @@ def _tagged_again(
     corrections: list[Correction],
     progress: Progress,
 ) -> list[Mention]:
-    from reviewapp.workflow.documents_creating import tag
-
     table = None if workspace.one_file else workspace.right
     found = tag(documents, collection_of(workspace), table, corrections, progress)
     reviewed = {(each.document, each.start, each.end) for each in mentions_of(workspace.left, _reviewed(workspace))}

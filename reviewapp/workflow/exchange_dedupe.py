@@ -55,7 +55,7 @@ def _examples(path: Path) -> list[tuple[Record, Record, Answer]]:
         ]
     except OSError as error:
         raise InputError(f"Cannot read {path}. {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise InputError(f"{path.name} is not a dedupe training file, with lists “match” and “distinct”.") from None
     if not examples:
         raise InputError(f"{path.name} holds no labels.")

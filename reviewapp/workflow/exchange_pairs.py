@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pyarrow.parquet
 
 from reviewapp.errors import InputError
 from reviewapp.store.sides import Side
@@ -58,11 +59,9 @@ def read_pairs(data: Data) -> tuple[pa.Table, str]:
     path = Path(data)
     if not path.is_dir():
         return read_table(path).data, path.name
-    import pyarrow.parquet
-
     try:
         table = pyarrow.parquet.read_table(path.absolute())
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError(f"{path.name} is a folder, but not one of Parquet files with the same columns.") from None
     if not len(table):
         raise InputError(f"{path.name} holds no pairs.")

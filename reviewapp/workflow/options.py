@@ -3,17 +3,15 @@
 from collections.abc import Callable, Mapping
 from inspect import signature
 from types import UnionType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from reviewapp.errors import InputError
 from reviewapp.progress import Progress
 
-T = TypeVar("T")
 
-
-def from_keywords(kind: Callable[..., T], keywords: Mapping[str, Any], *leading: object) -> T:
+def from_keywords[T](kind: Callable[..., T], keywords: Mapping[str, Any], *leading: object) -> T:
     """`kind(*leading, **keywords)`, or an error that lists the keywords it takes."""
     known = list(signature(kind).parameters)[len(leading) :]
     if unknown := keywords.keys() - known:

@@ -31,7 +31,7 @@ class LinkChanges:
         found = {each["values"]: each["counts"] for each in self.table["change"].value_counts().to_pylist()}
         return {change: found.get(change, 0) for change in CHANGES}
 
-    def only(self, change: str | None) -> "LinkChanges":
+    def only(self, change: str | None) -> LinkChanges:
         if change is None:
             return self
         chosen = np.asarray(pc.equal(self.table["change"], change))

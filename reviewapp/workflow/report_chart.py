@@ -27,7 +27,7 @@ def histogram(weight: np.ndarray, lines: Thresholds) -> str:
         return round(float(np.interp(np.log10(count), [-0.3, decades], [_BOTTOM, _TOP])), 1)
 
     bars = []
-    for count, start, end in zip(counts, edges[:-1], edges[1:], strict=True):
+    for count, start, end in zip(counts.tolist(), edges[:-1], edges[1:], strict=True):
         cuts = np.clip([start, lines.lower, lines.upper, end], start, end)  # a bar across a line takes both colours
         bars += [
             (x(cuts[zone]), y(count), round(x(cuts[zone + 1]) - x(cuts[zone]), 1), round(_BOTTOM - y(count), 1), colour)

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING
+
+lazy import typst
+lazy from jinja2 import StrictUndefined, Template
 
 from reviewapp.resource_files import RESOURCES
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 TEMPLATES = RESOURCES / "report"
 
@@ -60,17 +59,13 @@ def as_html(report: Report) -> bytes:
 
 
 def as_pdf(report: Report) -> bytes:
-    import typst
-
     source = (TEMPLATES / "report.typ").read_bytes()
     pdf = typst.compile(source, sys_inputs={"report": json.dumps(asdict(report))})
     assert isinstance(pdf, bytes)
     return pdf
 
 
-def template(name: str) -> "Template":
-    from jinja2 import StrictUndefined, Template
-
+def template(name: str) -> Template:
     source = (TEMPLATES / name).read_text(encoding="utf-8")
     return Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined)
 

@@ -4,11 +4,8 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import TypeVar
 
 from reviewapp.tables import vocabulary
-
-_Item = TypeVar("_Item")
 
 _CULTURES = {
     "english": 56, "indian": 8, "arabic": 6, "spanish": 5, "polish": 5, "russian": 5,
@@ -66,7 +63,7 @@ class Population:
     def given_name(self, culture: str, sex: str) -> str:
         return self.common(vocabulary.groups("given-names")[f"{culture} {sex}"])
 
-    def common(self, items: Sequence[_Item]) -> _Item:
+    def common[T](self, items: Sequence[T]) -> T:
         """One of `items`; the earlier, the likelier."""
         return items[int(len(items) * self.chance.random() ** 1.5)]
 

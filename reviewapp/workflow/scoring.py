@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import replace
 from operator import attrgetter
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 
@@ -25,9 +25,8 @@ from reviewapp.workflow.queue import Order, Ranking, ranking_by
 from reviewapp.workflow.refresh_questions import ask_again
 from reviewapp.workflow.settings import settled_fields, start_model, use_setup
 from reviewapp.workflow.workspace import Scoring, Workspace
-
-if TYPE_CHECKING:
-    from reviewapp.workflow.documents_engine import DocumentsEngine
+lazy from reviewapp.matching.matcher import Matcher
+lazy from reviewapp.workflow.documents_engine import DocumentsEngine
 
 
 def match(workspace: Workspace, progress: Progress = SILENT) -> Run:
@@ -139,11 +138,7 @@ def _setup(workspace: Workspace) -> Setup:
 
 def _build_engine(workspace: Workspace, setup: Setup) -> Engine:
     if has_documents(workspace):
-        from reviewapp.workflow.documents_engine import DocumentsEngine
-
         return DocumentsEngine(workspace, setup.settings)
-    from reviewapp.matching.matcher import Matcher
-
     left, right = workspace.left.records, None if workspace.one_file else workspace.right.records
     sides = [left] if right is None else [left, right]
     require_memory(matching_memory(*(side.table for side in sides)), f"Matching {sum(map(len, sides)):,} records")

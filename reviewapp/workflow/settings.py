@@ -18,6 +18,7 @@ from reviewapp.tables.dates import depends_on_order, possible_orders
 from reviewapp.tables.kinds import DateOrder, Kind
 from reviewapp.workflow.destinations import check_destination
 from reviewapp.workflow.workspace import Workspace
+lazy from reviewapp.matching.pairing import pair_columns
 
 _DATES_SAMPLED = 2_000
 _FIRST_PARTS = {DateOrder.DAY_FIRST: "day", DateOrder.MONTH_FIRST: "month", DateOrder.YEAR_FIRST: "year"}
@@ -64,8 +65,6 @@ def current_fields(workspace: Workspace) -> tuple[Field, ...]:
 
 
 def proposed_fields(workspace: Workspace) -> tuple[Field, ...]:
-    from reviewapp.matching.pairing import pair_columns
-
     return pair_columns(workspace.left.records.table, None if workspace.one_file else workspace.right.records.table)
 
 
@@ -142,7 +141,7 @@ def _as_reopened(settings: Settings) -> Settings:
     for name, value in vars(settings).items():
         try:
             settings_json.to_json(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             allowed = "text, finite numbers, lists and instances of the classes in reviewapp.matching.settings"
             raise SettingsError(f"The setting {name!r} cannot be used: settings are made of {allowed}.") from None
     return settings_json.settings_from_json(settings_json.to_json(settings))

@@ -129,7 +129,7 @@ def _read_packet(workspace: Workspace, path: Path) -> _Returned:
             raise damaged(path)
     try:
         decisions = _as_issued(logged, packet, issued, workspace.one_file)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise damaged(path) from None
     ids = _still_here(workspace, {(each.left_key, each.right_key) for each in decisions})
     kept, removed = [], set()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
 import numpy as np
 
@@ -27,16 +27,13 @@ from reviewapp.store.file_format import DamageError, damaged
 from reviewapp.store.runs import Run, latest_run_number, read_runs, read_scores
 from reviewapp.store.sides import Side, SideName, generation, read_side
 from reviewapp.workflow.ledger import KeyPair, Ledger, Standing
-
-if TYPE_CHECKING:
-    from reviewapp.text.linking.queries import Chains
+lazy from reviewapp.text.linking.queries import Chains
 
 Pair = tuple[int, int]
-T = TypeVar("T")
 
 
-class _read_once(cached_property[T]):
-    """Takes the database's lock before the one in Python 3.11's `cached_property`, or two threads can deadlock."""
+class _read_once[T](cached_property[T]):
+    """Reads under the database's lock, so that two threads cannot each come away with a copy of their own."""
 
     if not TYPE_CHECKING:  # which keeps the parent's typed signatures
 
@@ -235,7 +232,7 @@ class Workspace:
             run = runs[0]
             scores = read_scores(self.database, run)
             model, fields = settings_json.model_from_json(run.model), settings_json.fields_from_json(run.pairing)
-        except (DamageError, SettingsError):
+        except DamageError, SettingsError:
             return None  # they follow from the records and the decisions, so the next match makes them again
         left, right, present = self.numbers_of(scores.left, scores.right)
         scores = replace(scores, left=left, right=right)
@@ -287,5 +284,5 @@ class Workspace:
 def _login_name() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         return "reviewer"

@@ -30,7 +30,7 @@ class DataSet:
     truth: np.ndarray  # (2, true pairs) record numbers
 
     @classmethod
-    def read(cls, folder: Path) -> "DataSet":
+    def read(cls, folder: Path) -> DataSet:
         sides = [read_table(path).data for path in (folder / "left.csv", folder / "right.csv") if path.exists()]
         table = pa.concat_tables(sides)
         truth = read_table(folder / "truth.csv").data

@@ -97,7 +97,7 @@ def test_every_page_fits_a_small_screen_names_its_inputs_and_shows_plain_text(wi
                 assert widget.textFormat() == Qt.TextFormat.PlainText, (title, widget.text())
 
 
-def test_both_themes_are_readable_and_text_can_be_enlarged(window):
+def test_both_themes_are_readable_and_text_can_be_enlarged(window, qtbot):
     readable = [(ink, paper) for ink in ("text", "muted", "accent") for paper in ("window", "surface", "accent_soft")]
     readable += [(tone, f"{tone}_soft") for tone in ("good", "warning", "bad")]
     surfaces = set()
@@ -111,7 +111,7 @@ def test_both_themes_are_readable_and_text_can_be_enlarged(window):
     usual = view.sheet.height
     press(window, *["Ctrl+="] * 4)
     assert view.sheet.height > usual
-    assert window.project.page.width() == window.project.page.parentWidget().width()
+    qtbot.waitUntil(lambda: window.project.page.width() == window.project.page.parentWidget().width())
     press(window, "Ctrl+0")
     assert view.sheet.height == usual
 

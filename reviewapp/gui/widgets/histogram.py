@@ -104,7 +104,7 @@ class Histogram(QWidget):
     def _y_of(self, count: float) -> float:
         """Logarithmic, because the doubtful pairs that matter here are few."""
         plot = self._plot()
-        return plot.bottom() - 0.86 * plot.height() * math.log1p(count) / math.log1p(max(self._counts.max(), 10))
+        return plot.bottom() - 0.86 * plot.height() * math.log1p(count) / math.log1p(self._counts.max(initial=10))
 
     def _zones(self) -> list[tuple[QRectF, str, str]]:
         plot = self._plot()

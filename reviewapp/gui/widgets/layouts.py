@@ -1,7 +1,6 @@
 """Rows, columns and forms, written as nested calls."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
@@ -24,7 +23,6 @@ STRETCH = None
 
 Part = QWidget | QLayout | None
 Item = Part | tuple[QWidget | QLayout, int]  # with its share of the spare room
-Box = TypeVar("Box", bound=QBoxLayout)
 
 
 def row(*items: Item, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
@@ -109,7 +107,7 @@ def clear(layout: QLayout) -> None:
             clear(inner)
 
 
-def _filled(layout: Box, items: tuple[Item, ...], gap: int, margin: int) -> Box:
+def _filled[Box: QBoxLayout](layout: Box, items: tuple[Item, ...], gap: int, margin: int) -> Box:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for item in items:

@@ -1,7 +1,6 @@
 """A read-only table of text."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 import pyarrow as pa
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, Qt
@@ -29,7 +28,6 @@ CELL_PADDING = 18
 TEXT_INSET = 3  # as the style has it in the other cells
 WIDEST_COLUMN = 48  # characters
 
-T = TypeVar("T")
 ModelIndex = QModelIndex | QPersistentModelIndex
 
 
@@ -107,7 +105,7 @@ class Table(QTableWidget):
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())
 
-    def without_selected(self, things: Sequence[T]) -> tuple[T, ...]:
+    def without_selected[T](self, things: Sequence[T]) -> tuple[T, ...]:
         """`things`, which the rows stand for, less the selected ones."""
         selected = self.selected_rows()
         if not selected:

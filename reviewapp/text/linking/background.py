@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
+lazy from sklearn.utils.extmath import randomized_svd
 
 from reviewapp.similarity.tokens import document_frequencies
 from reviewapp.text.linking.contexts import Contexts
@@ -56,7 +57,5 @@ def _topics(vectors: csr_array) -> tuple[np.ndarray, np.ndarray]:
     terms = np.flatnonzero(document_frequencies(vectors) > 1)
     if min(len(terms), vectors.shape[0]) < _FEWEST_FOR_TOPICS:
         return terms[:0], np.empty((0, 0), np.float32)
-    from sklearn.utils.extmath import randomized_svd
-
     axes = randomized_svd(vectors[:, terms], _TOPICS + 1, n_iter=3, random_state=0)[2]
     return terms, np.ascontiguousarray(axes[1:].T, np.float32)  # the first axis is what all texts have in common

@@ -75,7 +75,9 @@ def _wording(pairs: Candidates) -> Columns:
     asked, known = pa.array(pairs.queries.label, pa.string()).take(pairs.query), pairs.entries.label.take(pairs.entry)
     longer = np.flatnonzero(pairs.contends & ~pairs.namesake)
     after = np.zeros(len(pairs.keys), bool)
-    after[longer] = list(map(_comes_second, asked.take(longer).to_pylist(), known.take(longer).to_pylist()))
+    after[longer] = list(
+        map(_comes_second, asked.take(longer).to_pylist(), known.take(longer).to_pylist(), strict=True)
+    )
     return {
         "named after": after,
         "adds a number": matches(known, r"\d") & ~matches(asked, r"\d"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from reviewapp.matching.arrays import group_max, rank_within
 
@@ -23,7 +24,7 @@ class Options:
     confirmed: np.ndarray  # (options,) bool
     refused: np.ndarray  # (options,) bool
 
-    def take(self, which: np.ndarray) -> "Options":
+    def take(self, which: np.ndarray) -> Options:
         query = np.unique(self.query[which], return_inverse=True)[1]
         return Options(self.features[which], query, self.confirmed[which], self.refused[which])
 
@@ -71,8 +72,6 @@ def _fit(options: Options, start: np.ndarray) -> np.ndarray:
     """
     if not len(options.query):
         return start
-    from scipy.optimize import minimize
-
     right = rank_within(options.query, np.where(options.wrong, -np.inf, options.features @ start)) == 0
     kept = right | options.wrong
     features, query, right = options.features[kept].astype(np.float64), options.query[kept], right[kept]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_softmax, softmax
+lazy from scipy.optimize import minimize
 
 from reviewapp.text.tagging.corpus import Corpus
 from reviewapp.text.tagging.features import feature_matrix
@@ -28,8 +29,6 @@ class Adaptation:
 
 def adapt(corpus: Corpus, scores: np.ndarray, allowed: np.ndarray) -> Adaptation:
     """`scores` are the tagger's, and `allowed` says which tags the corrections leave open; both (words, tags)."""
-    from scipy.optimize import minimize
-
     words = Words(corpus)
     corrected = np.asarray(~allowed.all(axis=1))
     # Other uses of a corrected word are probably wrong too, so they hold nothing in place.

@@ -27,7 +27,7 @@ class Corpus:
     document: np.ndarray
 
     @classmethod
-    def from_starts(cls, words: Sequence[str], sentences: Sequence[int], documents: Sequence[int]) -> "Corpus":
+    def from_starts(cls, words: Sequence[str], sentences: Sequence[int], documents: Sequence[int]) -> Corpus:
         """From the index of each sentence's and each document's first word."""
         positions = np.arange(len(words))
         return cls(
@@ -35,7 +35,7 @@ class Corpus:
         )
 
     @classmethod
-    def from_tokens(cls, documents: Sequence[Tokens]) -> "Corpus":
+    def from_tokens(cls, documents: Sequence[Tokens]) -> Corpus:
         words: list[str] = []
         sentence_starts: list[int] = []
         document_starts = []
@@ -62,7 +62,7 @@ class Corpus:
     def opens_sentence(self) -> np.ndarray:
         return np.diff(self.sentence, prepend=-1) != 0
 
-    def select(self, indexes: np.ndarray) -> "Corpus":
+    def select(self, indexes: np.ndarray) -> Corpus:
         return Corpus([self.words[index] for index in indexes.tolist()], self.sentence[indexes], self.document[indexes])
 
     def parts(self, size: int) -> Iterator[slice]:

@@ -31,7 +31,7 @@ def is_model(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
             return {"format.npy", "method.npy", "transitions.npy"} <= set(archive.namelist())
-    except (OSError, BadZipFile):
+    except OSError, BadZipFile:
         return False
 
 
@@ -47,6 +47,6 @@ def load_model(path: Path) -> Trained:
         find_spans(model, Corpus.from_starts(["Trial", "words"], [0], [0]))
     except OSError as error:
         raise InputError(f"Cannot read the tagger {path}. {error.strerror or error}.") from None
-    except (BadZipFile, zlib.error, LookupError, TypeError, ValueError):
+    except BadZipFile, zlib.error, LookupError, TypeError, ValueError:
         raise InputError(f"{path.name} is not a tagger made by “reviewapp text train”, or it is damaged.") from None
     return model

@@ -11,6 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax, softmax
+lazy from scipy.optimize import minimize
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.svm import LinearSVC
 
 from reviewapp.progress import SILENT, Progress
 from reviewapp.text.tagging import lattice
@@ -94,9 +97,6 @@ def _examples(words: Words, tags: np.ndarray) -> np.ndarray:
 
 def _fit_machines(features: sparse.csr_array, answers: np.ndarray, progress: Progress) -> np.ndarray:
     """(features, machines) weights, from (examples, machines) truths."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
     features = features.astype(np.float64)
     weights = np.zeros((features.shape[1], answers.shape[1]), np.float32)
     for machine, answer in enumerate(answers.T):
@@ -127,8 +127,6 @@ def _evidence(margins: np.ndarray, words: Words, count: int) -> np.ndarray:
 
 def _calibrate(evidence: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """The softmax weights that make `tags` likeliest, with a Gaussian prior around the usual ones."""
-    from scipy.optimize import minimize
-
     rows = np.arange(len(tags))
     observed = evidence[rows, tags].sum(axis=0, dtype=np.float64)
 

@@ -99,7 +99,7 @@ class Words:
         return np.maximum.accumulate(first), np.minimum.accumulate(last[::-1])[::-1]
 
     @cached_property
-    def uses(self) -> "Uses":
+    def uses(self) -> Uses:
         return Uses(self.word, self.corpus.document)
 
 
