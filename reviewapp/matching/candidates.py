@@ -137,7 +137,7 @@ def _keys(field: int, values: Values, sides: Sides) -> list[Key]:
     if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
         parts = [_start(values.text, 1 if values.kind is Kind.GIVEN_NAME else 3)]
     elif values.kind in _TEXT_KINDS and values.words[0].nnz > 1.5 * len(values.text):
-        parts = [_start(values.text, 4), _rarest_word(values)]
+        parts = [_start(values.text, 4), rarest_word(values)]
     for part in parts:
         codes = np.append(part, -1).astype(np.int32)[values.codes]
         counts = np.bincount(codes[codes >= 0]).astype(np.float64)
@@ -149,7 +149,7 @@ def _start(text: pa.Array, length: int) -> np.ndarray:
     return pc.utf8_slice_codeunits(text, 0, length).dictionary_encode().indices.to_numpy()
 
 
-def _rarest_word(values: Values) -> np.ndarray:
+def rarest_word(values: Values) -> np.ndarray:
     """Of each value's words that another record has too, the rarest; -1 if there is none."""
     counts, words = values.words
     holders = document_frequencies(counts, values.counts).astype(np.int64)[counts.indices]

@@ -9,11 +9,12 @@ from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compar
 from reviewapp.matching.fellegi_sunter import FellegiSunter
 from reviewapp.matching.learning import Lesson
 from reviewapp.matching.prepared import Prepared
-from reviewapp.matching.results import FieldModel, Level, Model, Scores
+from reviewapp.matching.results import Agreement, FieldModel, Level, Model, Scores
 from reviewapp.matching.shortlist import Described, Shortlist
 from reviewapp.progress import Progress
 
 _LOG2 = np.float32(np.log(2))
+_IDLE = "is no evidence: matches differ in it too"
 
 
 def ranked_scores(
@@ -62,6 +63,8 @@ def _field_models(
     prepared: Prepared, model: FellegiSunter, cheap_edits: Mapping[str, tuple[str, ...]]
 ) -> tuple[FieldModel, ...]:
     def levels(field: int) -> tuple[Level, ...]:
+        if field in prepared.idle:
+            return (Level(_IDLE, Agreement.MISSING, 1, 1, 0),)
         m, u = model.level_shares(field)
         m[MISSING_LEVEL] = u[MISSING_LEVEL] = 1 - prepared.values[field].filled ** 2 + 1e-15
         shares = zip(prepared.comparisons.outcomes[field], m.clip(0, 1).tolist(), u.clip(0, 1).tolist(), strict=True)

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewapp.matching.comparing.names import ALL_ALIKE, CLOSE, OTHER_PART
-from reviewapp.matching.comparing.outcomes import DIFFERENT, MISSING, SAME, SWAPPED, Outcome
+from reviewapp.matching.comparing.outcomes import DIFFERENT, SAME, SWAPPED, Outcome, agrees
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
 from reviewapp.matching.comparing.quantities import OTHER_YEAR
-from reviewapp.matching.comparing.words import OwnWords, are_two_names
+from reviewapp.matching.comparing.words import OwnWords, are_two_names, expected_namesakes
 from reviewapp.matching.features import WordFeatures, is_wordy
 from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.tables.kinds import Kind
 
 _GENERATION = 15 * 10_000  # years, as a difference of yyyymmdd numbers
+_NAMESAKES = 0.01  # expected in the table, from which a name alone is no proof
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Pairs:
         return found
 
     def agree(self, fields: Sequence[int]) -> np.ndarray:
-        return self.any(fields, lambda outcome: not outcome.loose and outcome is not MISSING)
+        return self.any(fields, agrees)
 
     def generation_apart(self, field: int) -> np.ndarray:
         dates = np.append(self.prepared.values[field].numbers, np.nan)
@@ -76,19 +77,23 @@ def borne_out(pairs: Pairs, flags: np.ndarray) -> np.ndarray:
     return are_relatives & has_partner[compared.first] & has_partner[compared.second]
 
 
-def one_word_only(pairs: Pairs) -> np.ndarray:
-    """Pairs in which a whole name is a single word, with nothing else to go by but what a household shares."""
-    found = np.zeros(len(pairs.compared), bool)
-    roles = pairs.prepared.roles
+def name_alone(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs with too little beside a whole name: those where it is a single word, and those where it is common."""
+    prepared, roles = pairs.prepared, pairs.prepared.roles
     for field in set(roles.naming[:1]) & set(pairs.fields(Kind.NAME)):
-        values = pairs.prepared.values[field]
-        is_single = np.append(np.diff(values.words[0].indptr) == 1, False)
-        if is_wordy(values):
-            ours, theirs = pairs.prepared.comparisons.codes(field, pairs.compared)
-            telling = {i for i, each in enumerate(pairs.prepared.values) if each.is_telling}
-            others = telling - {field, *roles.places, *roles.contacts}
-            found = (is_single[ours] | is_single[theirs]) & ~pairs.agree(sorted(others))
-    return found
+        if is_wordy(values := prepared.values[field]):
+            ours, theirs = prepared.comparisons.codes(field, pairs.compared)
+            others = {i for i, each in enumerate(prepared.values) if each.is_telling} - {field}
+            is_single = np.append(np.diff(values.words[0].indptr) == 1, False)
+            one_word = (is_single[ours] | is_single[theirs]) & ~pairs.agree(
+                sorted(others - {*roles.places, *roles.contacts})
+            )
+            if not prepared.is_text:  # Fellegi-Sunter weighs a name's rarity itself
+                return one_word, np.zeros_like(one_word)
+            is_common = np.append(expected_namesakes(values) > _NAMESAKES, False)
+            return one_word, (is_common[ours] | is_common[theirs]) & ~pairs.agree(sorted(others))
+    nothing = np.zeros(len(pairs.compared), bool)
+    return nothing, nothing
 
 
 def similar_names(pairs: Pairs) -> np.ndarray:

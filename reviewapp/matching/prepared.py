@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reviewapp.errors import SettingsError
 from reviewapp.matching.arrays import in_parallel, run_starts
 from reviewapp.matching.comparing.pairs import Comparisons
+from reviewapp.matching.idle_fields import idle_fields
 from reviewapp.matching.model_codes import ModelCodes
 from reviewapp.matching.record_text import RecordText
 from reviewapp.matching.results import Records
@@ -40,6 +41,10 @@ class Prepared:
         ]
         self.values = with_match_rate(in_parallel(self.values_of, fields, progress.part(0.25, 0.8), _STAGE))
         self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(0.8, 1))
+        self.idle = idle_fields(self.comparisons, Roles.of(self.values), self.sides)
+        if self.idle:
+            self.values = [each.emptied() if i in self.idle else each for i, each in enumerate(self.values)]
+            self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(1, 1))
         self.roles = Roles.of(self.values)
 
     @property

@@ -8,12 +8,13 @@ import numpy as np
 from reviewapp.matching.arrays import group_max
 from reviewapp.matching.clusters import Meetings
 from reviewapp.matching.comparing.pairs import SAME_LEVEL, Compared
+from reviewapp.matching.features import is_wordy
 from reviewapp.matching.look_alikes import (
     Pairs,
     borne_out,
     find_relatives,
     find_versions,
-    one_word_only,
+    name_alone,
     other_words,
     similar_names,
 )
@@ -21,6 +22,7 @@ from reviewapp.matching.prepared import Prepared
 from reviewapp.matching.results import Flag
 from reviewapp.matching.settings import LinkType
 from reviewapp.matching.values import Sides
+from reviewapp.tables.kinds import Kind
 
 # Log odds that are in the possible zone, unless the lead has moved the lines.
 LEAST_POSSIBLE = float(np.log(0.12 / 0.88))
@@ -47,7 +49,8 @@ class Safeguards:
     def of(cls, prepared: Prepared, compared: Compared, odds_against_twins: float, *, only_flags: bool = False) -> Self:
         pairs = Pairs(prepared, compared)
         flags, family = find_relatives(pairs)
-        family |= one_word_only(pairs)
+        one_word, namesakes = name_alone(pairs)
+        family |= one_word
         unbounded, nothing = np.full(len(compared), np.inf, np.float32), np.zeros_like(flags)
         if only_flags:
             return cls(flags, nothing > 0, nothing > 0, -unbounded, unbounded, unbounded, nothing)
@@ -57,14 +60,14 @@ class Safeguards:
         two_people = np.where(borne_out(pairs, flags), np.float32(LEAST_POSSIBLE), unbounded)
         if prepared.sides.right:
             flags |= np.uint8(Flag.VERSIONS) * versions
-            return cls(flags, family | versions, needs_support, floor, unbounded, two_people, nothing)
+            return cls(flags, family | namesakes | versions, needs_support, floor, unbounded, two_people, nothing)
         # Several doubtful pairs would add up to a sure merge of two clusters, so none may be better than even.
         reason = np.uint8(Flag.SIBLINGS) * siblings | np.uint8(Flag.VERSIONS) * versions
         # A shared phone or email tips the best guess on siblings to a link.
         untaught = np.where(siblings, np.where(pairs.agree(prepared.roles.contacts), *_SIBLINGS), unbounded)
         untaught = np.minimum(untaught, np.where(versions, 0, two_people))
         untaught[flags > 0] = np.minimum(untaught[flags > 0], odds_against_twins)
-        return cls(flags, family, needs_support, floor, np.where(family, 0, unbounded), untaught, reason)
+        return cls(flags, family | namesakes, needs_support, floor, np.where(family, 0, unbounded), untaught, reason)
 
     def unsupported(self, meetings: Meetings | None) -> np.ndarray:
         if not meetings:
@@ -89,9 +92,9 @@ def _identical_rows_floor(prepared: Prepared, compared: Compared) -> np.ndarray:
     identical = same[list(roles.naming)].any(0) & (same.sum(0) >= 2)
     for values in prepared.values:
         identical &= (values.codes[0][compared.first[index]] < 0) == (values.codes[0][compared.second[index]] < 0)
-    full = same[list(roles.naming + roles.dates)].all(0) & (
-        same[[each.is_telling for each in prepared.values]].sum(0) >= 3
-    )
+    # A whole name counts as a given name and a surname do.
+    worth = [each.is_telling * (1 + (each.kind is Kind.NAME and is_wordy(each))) for each in prepared.values]
+    full = same[list(roles.naming + roles.dates)].all(0) & (np.array(worth) @ same >= 3)
     floor[index[identical]] = np.where(full[identical], _SURE, -1)
     return floor
 

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reviewapp.matching.sources import Source
 from reviewapp.tables import vocabulary
 from reviewapp.tables.cleaning import clean
-from reviewapp.tables.dates import parse_dates
+from reviewapp.tables.dates import parse_dates, spread_like_births
 from reviewapp.tables.headers import is_understood
 from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
 from reviewapp.tables.strings import among, flat, matches
@@ -24,7 +23,6 @@ _NAME_WORD = r"\pL[\pL\pM'\x{2019}\x{200C}.,-]*"
 _NAME_PART = rf"^\s*{_NAME_WORD}(\s+{_NAME_WORD})?\s*$"
 _WHOLE_NAME = rf"^\s*{_NAME_WORD}(\s+{_NAME_WORD}){{1,3}}\s*$"
 _ALL_BUT_ONE = ("^.* ", " .*$")  # of the words: the last, or the first
-_BIRTH_YEARS = 20  # between the first and the ninth decile of a population's birth dates, at least
 _FEWEST_HOUSEMATES = 10
 _PERSONAL = 0.4  # share of housemates who differ in a column that is each one's own; slips alone stay under it
 
@@ -89,7 +87,7 @@ class _Shape:
         if any(_holds_sexes(self.sources[i]) for i in self._of_kind(Kind.CATEGORY)):
             return True
         in_two_parts = any(self._beside(i) == i + 1 for i in self._parts)
-        born = any(_could_be_births(self.sources[i]) for i in self._of_kind(Kind.DATE))
+        born = any(spread_like_births(parse_dates(self.sources[i].values)) for i in self._of_kind(Kind.DATE))
         return born and (in_two_parts or self.address is not None)
 
     @property
@@ -175,9 +173,3 @@ def _holds_sexes(source: Source) -> bool:
     values = clean(source.values, Kind.CATEGORY)
     shares = [among(values, [sex]).mean() for sex in vocabulary.groups("sexes")]
     return bool(min(shares) > 0.05 and sum(shares) > 0.9)
-
-
-def _could_be_births(source: Source) -> bool:
-    dates = parse_dates(source.values)
-    years = dates[(dates > 0) & (dates % 100 > 0)] // 10_000
-    return 2 * len(years) > len(dates) and bool(np.ptp(np.quantile(years, [0.1, 0.9])) >= _BIRTH_YEARS)

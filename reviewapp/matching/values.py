@@ -101,6 +101,9 @@ class Values:
     def spelling(self) -> Spelling:
         return Spelling(self.text)
 
+    def emptied(self) -> Values:
+        return Values(self.field, self.text[:0], np.full_like(self.codes[:1], -1))
+
     def of_records(self, records: np.ndarray | slice = slice(None)) -> pa.Array:
         """Each record's main value, or ""."""
         codes = self.codes[0][records]

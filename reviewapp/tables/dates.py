@@ -196,3 +196,9 @@ def _date(year: np.ndarray, month: np.ndarray | int, day: np.ndarray | int) -> n
     last_day = _DAYS_IN_MONTH[np.minimum(month, 12)] - ((month == 2) & ~leap)
     valid = (year >= 1000) & (year <= 2199) & (month <= 12) & (day <= last_day)
     return np.where(valid, year * 10_000 + month * 100 + day, 0)
+
+
+def spread_like_births(dates: np.ndarray) -> bool:
+    """Whether yyyymmdd numbers (0 where unread) are mostly whole dates, and span a generation or more."""
+    years = dates[dates % 100 > 0] // 10_000
+    return 2 * len(years) > len(dates) and bool(np.ptp(np.quantile(years, [0.1, 0.9])) >= 20)

@@ -176,3 +176,15 @@ def test_without_a_birth_date_housemates_need_a_whole_name_in_common(sample, nam
     ]
     home = {"address": "79 Castle Gardens", "postcode": "ZE9 4QX"}
     assert zone_of_added(pa.Table.from_pylist(rows), *({"full name": name} | home for name in names))[0] == zone
+
+
+@pytest.mark.parametrize("towns", [True, False])
+def test_namesakes_with_a_common_name_are_not_linked(sample, towns):
+    rows = sample.left.to_pylist()
+    names = [f"{row['first_name']} {row['last_name']}" for row in rows]
+    names[:40] = [f"John {row['last_name']}" for row in rows[:20]] + [f"{row['first_name']} Quill" for row in rows[:20]]
+    table = pa.table(
+        {"full name": names} | ({"town": [f"{row['last_name']}ton" for row in rows[::-1]]} if towns else {})
+    )
+    namesakes = ({"full name": "John Quill", "town": town} for town in ("Ashby", "Workington"))
+    assert zone_of_added(table, *namesakes)[0] != Zone.LINK

@@ -24,6 +24,10 @@ PART = Outcome("is cut short on one side", 0.03)
 DIFFERENT = Outcome("differs", 0.04, Agreement.DIFFERENT, loose=True)
 
 
+def agrees(outcome: Outcome) -> bool:
+    return not outcome.loose and outcome is not MISSING
+
+
 class Comparer(Protocol):
     @property
     def outcomes(self) -> tuple[Outcome, ...]:

@@ -72,3 +72,11 @@ def are_two_names(values: Values, first: np.ndarray, second: np.ndarray) -> np.n
     held, own = np.divmod([group_max(pair[side], ranks[side], len(first), 0) for side in sides], max(len(words), 1))
     are_common = held.min(0) >= np.maximum(_FEWEST_HOLDERS, _COMMONEST_SLIP * held.max(0))
     return are_common & (positions(nickname_keys(words), pair_keys(*own)) < 0)
+
+
+def expected_namesakes(values: Values) -> np.ndarray:
+    """(values,): how many others would have each name, were its words drawn as freely as in the other names."""
+    counts, records = values.words[0], values.counts.sum()
+    owner = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    others = document_frequencies(counts, values.counts)[counts.indices] - values.counts[owner]
+    return records * np.exp(np.bincount(owner, np.log(np.maximum(others, 1e-9) / records), counts.shape[0]))
