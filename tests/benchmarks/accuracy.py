@@ -64,7 +64,7 @@ def rare_rows(data, _labels):
 
 def stranger_rows(data, _labels):
     """Nobody in common: every matched right-hand row is dropped"""
-    if data.right is not None and len((strangers := data.with_rare_matches(0)).right):
+    if data.right is not None and len((strangers := data.with_rare_matches(0)).right) > 1:
         with matched(strangers) as run:
             links = len(run.links(best_guess=False))
             row = {"Records": strangers.records, "Links": links}
