@@ -64,6 +64,11 @@ class Matcher:
                 progress = progress.part(0.9, 1)
             return self._run.score(answers, self._saved, progress)
 
+    def prepare_to_learn(self) -> None:
+        """Do now, if the pairs have been scored, the work that the first answer would otherwise wait for."""
+        if self._run:
+            self._run.prepare_to_learn()
+
 
 class _Run:
     """The no-label model, which is fitted once and is where every retrain starts."""
@@ -114,6 +119,13 @@ class _Run:
         model = describe_model(prepared, self._shortlist, lesson, len(taught.index))
         fields = tuple(each.field for each in prepared.values)
         return Result(ranked_scores(prepared, pairs, odds, priority, flags, progress.part(0.9, 1)), model, fields)
+
+    def prepare_to_learn(self) -> None:
+        compared = self._shortlist.pairs.compared
+        _ = self._second_look
+        if self._distances:  # a fit to one pair encodes the values and loads the kernels
+            one = compared.take(np.arange(len(compared))[:1])
+            self._distances.features(self._distances.fit(one, np.ones(len(one)))[0], one)
 
     def _guard(self, pairs: Compared) -> Safeguards:
         """Imported scores stay as they came, but the lead's rules hold for them too."""

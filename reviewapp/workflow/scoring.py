@@ -44,7 +44,10 @@ def retrain(workspace: Workspace, progress: Progress = SILENT) -> Run:
 def rerank(workspace: Workspace, order: Order, progress: Progress = SILENT) -> Ranking:
     """Retrain for the queue's sake alone. Nothing is saved, so it is cheap enough to follow every answer."""
     workspace.sync()
-    return ranking_by(workspace, _result(workspace, _setup(workspace), workspace.answers, progress).scores, order)
+    result = _result(workspace, _setup(workspace), workspace.answers, progress)
+    if not len(workspace.answers) and workspace.engine and isinstance(engine := workspace.engine[1], Matcher):
+        engine.prepare_to_learn()
+    return ranking_by(workspace, result.scores, order)
 
 
 def restore(workspace: Workspace, number: int, progress: Progress = SILENT) -> Run:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reviewapp.errors import Cancelled, ReviewAppError, SettingsError
 from reviewapp.matching.matcher import Matcher
-from reviewapp.matching.results import Answers, Flag, Records
+from reviewapp.matching.results import Answers, Flag, Records, Verdict
 from reviewapp.matching.settings import BlockingPass, Columns, Field, LinkType, Rule, Settings
 from reviewapp.matching.settings_json import model_from_json, to_json
 from reviewapp.progress import Progress
@@ -202,3 +202,11 @@ def test_more_pairs_than_fit_in_memory_are_refused_before_they_are_scored(sample
     table = sample.left.drop_columns("id")
     with pytest.raises(ReviewAppError, match=r"Scoring [\d,]+ pairs needs at least"):
         Matcher(Records(pa.concat_tables([table[:5]] * 60)), None, DEFAULTS).score(Answers())
+
+
+def test_preparing_to_learn_changes_no_result(sample):
+    prepared, plain = matcher_of(sample), matcher_of(sample)
+    scores = prepared.score(Answers()).scores
+    prepared.prepare_to_learn()
+    answers = Answers(scores.left[:5], scores.right[:5], np.full(5, Verdict.MATCH, Answers().verdict.dtype))
+    assert np.array_equal(prepared.score(answers).scores.weight, plain.score(answers).scores.weight)
