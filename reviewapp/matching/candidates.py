@@ -16,7 +16,7 @@ from reviewapp.matching.results import pair_keys, split_keys
 from reviewapp.matching.values import Sides, Values, in_one_vocabulary
 from reviewapp.progress import Progress
 from reviewapp.similarity.tokens import document_frequencies, ranges
-from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
+from reviewapp.tables.kinds import PART_KINDS, PERSONAL_KINDS, Kind
 
 STAGE = "Finding candidate pairs"
 MAX_PASSES = 40
@@ -134,7 +134,7 @@ def _keys(field: int, values: Values, sides: Sides) -> list[Key]:
     coverage = held[: sides.left].mean() * held[-sides.right :].mean()
     keys = [Key(field, values.codes, values.chance, coverage, whole=True)]
     parts = []
-    if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
+    if values.kind in PART_KINDS:
         parts = [_start(values.text, 1 if values.kind is Kind.GIVEN_NAME else 3)]
     elif values.kind in _TEXT_KINDS and values.words[0].nnz > 1.5 * len(values.text):
         parts = [_start(values.text, 4), rarest_word(values)]

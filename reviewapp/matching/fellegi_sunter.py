@@ -25,7 +25,7 @@ from reviewapp.matching.results import Agreement
 from reviewapp.matching.roles import Roles
 from reviewapp.matching.values import Sides, Values
 from reviewapp.progress import SILENT, Progress
-from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
+from reviewapp.tables.kinds import PART_KINDS, PERSONAL_KINDS, Kind
 
 STAGE = "Learning the field weights"
 MATCH, MOVED, RANDOM, HOUSEHOLD = range(4)  # the classes; households are the first of any near misses
@@ -51,7 +51,7 @@ def cells(comparisons: Comparisons, compared: Compared, progress: Progress = SIL
         values = comparisons.values[field]
         same = np.flatnonzero(compared.levels[field] == SAME_LEVEL)
         found[field][same] += _steps(values.rarity[comparisons.codes(field, compared, same)[0]])
-        if values.kind in (Kind.GIVEN_NAME, Kind.SURNAME):
+        if values.kind in PART_KINDS:
             # A common name has more look-alikes too, though not in proportion.
             alike = np.flatnonzero(comparisons.where(field, compared, lambda each: each.agreement is Agreement.SIMILAR))
             ours, theirs = comparisons.codes(field, compared, alike)

@@ -17,10 +17,10 @@ from reviewapp.matching.comparing.outcomes import agrees
 from reviewapp.matching.comparing.pairs import MISSING_LEVEL, SAME_LEVEL, Compared, Comparisons
 from reviewapp.matching.features import is_wordy
 from reviewapp.matching.results import split_keys
-from reviewapp.matching.roles import PART_KINDS, Roles, headers_of, holds_births
+from reviewapp.matching.roles import Roles, headers_of, holds_births
 from reviewapp.matching.values import Sides, Values
 from reviewapp.tables.headers import RELATIVES
-from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
+from reviewapp.tables.kinds import PART_KINDS, PERSONAL_KINDS, Kind
 
 # In a file with no duplicates, these are all that tells a father from his son.
 _PERSONAL = {"birth", "death", "sex", "national", "measure", "middle", "suffix", *RELATIVES}

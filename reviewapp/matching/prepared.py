@@ -41,11 +41,12 @@ class Prepared:
         ]
         self.values = with_match_rate(in_parallel(self.values_of, fields, progress.part(0.25, 0.8), _STAGE))
         self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(0.8, 1))
-        self.idle = idle_fields(self.comparisons, Roles.of(self.values), self.sides)
+        self.roles = Roles.of(self.values)
+        self.idle = idle_fields(self.comparisons, self.roles, self.sides)
         if self.idle:
             self.values = [each.emptied() if i in self.idle else each for i, each in enumerate(self.values)]
             self.comparisons = Comparisons(self.values, not self.sides.right, progress.part(1, 1))
-        self.roles = Roles.of(self.values)
+            self.roles = Roles.of(self.values)
 
     @property
     def is_text(self) -> bool:

@@ -9,9 +9,8 @@ import numpy as np
 from reviewapp.matching.values import Values
 from reviewapp.tables.dates import spread_like_births
 from reviewapp.tables.headers import meaning
-from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
+from reviewapp.tables.kinds import PART_KINDS, PERSONAL_KINDS, Kind
 
-PART_KINDS = (Kind.GIVEN_NAME, Kind.SURNAME)
 _WHOLE_NAMES = (Kind.NAME, Kind.ORGANISATION)
 _NAMING = PART_KINDS + _WHOLE_NAMES
 _STRUCTURED = (Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME, Kind.ADDRESS, Kind.DATE, Kind.CODE, Kind.NUMBER)
@@ -75,9 +74,14 @@ def with_match_rate(values: list[Values]) -> list[Values]:
 
 def _chance_of_all(values: Sequence[Values]) -> float:
     """The probability that two records which have all these fields agree in them all."""
-    codes = np.array([each.codes[0][:: len(each.codes[0]) // _SAMPLE + 1] for each in values])
+    codes = np.array([_sampled_codes(each) for each in values])
     counts = np.unique(codes[:, (codes >= 0).all(0)], axis=1, return_counts=True)[1]
     return float(counts @ (counts - 1) / max(int(counts.sum()) ** 2, 1))
+
+
+def _sampled_codes(values: Values) -> np.ndarray:
+    """The main values of evenly spaced records, which are the same ones for every field."""
+    return values.codes[0][:: len(values.codes[0]) // _SAMPLE + 1]
 
 
 def _naming(values: Sequence[Values], filled: Sequence[int]) -> tuple[int, ...]:
@@ -132,7 +136,7 @@ def _dates(values: Sequence[Values], filled: Sequence[int], naming: Sequence[int
 def holds_births(values: Values) -> bool:
     if values.kind is not Kind.DATE:
         return False
-    codes = values.codes[0][:: len(values.codes[0]) // _SAMPLE + 1]
+    codes = _sampled_codes(values)
     return "birth" in headers_of(values) or spread_like_births(np.nan_to_num(values.numbers[codes[codes >= 0]]))
 
 

@@ -15,7 +15,7 @@ from reviewapp.tables import vocabulary
 from reviewapp.tables.cleaning import clean
 from reviewapp.tables.dates import parse_dates, spread_like_births
 from reviewapp.tables.headers import is_understood
-from reviewapp.tables.kinds import PERSONAL_KINDS, Kind
+from reviewapp.tables.kinds import PART_KINDS, PERSONAL_KINDS, Kind
 from reviewapp.tables.strings import among, flat, matches
 
 _HOUSE_NUMBER = r"(^|[\s,#.])\pN{1,5}\pL?([\s,/.-]|$)"
@@ -55,7 +55,7 @@ class _Shape:
         return _Shape(sources, self.table)
 
     def missing_names(self) -> dict[int, Kind]:
-        given, surname = (next(iter(self._of_kind(kind)), None) for kind in (Kind.GIVEN_NAME, Kind.SURNAME))
+        given, surname = (next(iter(self._of_kind(kind)), None) for kind in PART_KINDS)
         if given is None and not self.kinds & {Kind.NAME, Kind.ORGANISATION}:
             given = self._own_name(surname)
             if given is not None and surname is None and (self._is_whole(given) or self._beside(given) is None):

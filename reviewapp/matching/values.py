@@ -22,7 +22,7 @@ from reviewapp.tables.cleaning import clean, name_part
 from reviewapp.tables.dates import parse_dates
 from reviewapp.tables.headers import holds_other_names, meaning
 from reviewapp.tables.holders import is_one_entity
-from reviewapp.tables.kinds import Kind
+from reviewapp.tables.kinds import PART_KINDS, Kind
 from reviewapp.tables.placeholders import find_placeholders
 from reviewapp.tables.strings import among, flat, lengths
 
@@ -157,7 +157,7 @@ def _cells(table: pa.Table, columns: Columns, kind: Kind) -> list[tuple[np.ndarr
         if columns.separator:
             parts = pc.split_pattern(cells, columns.separator)
             rows, cells = pc.list_parent_indices(parts).to_numpy(), parts.flatten()
-        if found and kind in (Kind.GIVEN_NAME, Kind.SURNAME) and holds_other_names(meaning(names[0])):
+        if found and kind in PART_KINDS and holds_other_names(meaning(names[0])):
             cells = pc.if_else(find_placeholders(cells, np.ones(len(cells)), kind), "", name_part(cells, kind))
         found.append((rows, cells))
     return found

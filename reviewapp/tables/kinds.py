@@ -17,7 +17,8 @@ class Kind(StrEnum):
     LONG_TEXT = "long text"
 
 
-PERSONAL_KINDS = frozenset({Kind.GIVEN_NAME, Kind.SURNAME, Kind.NAME})
+PART_KINDS = (Kind.GIVEN_NAME, Kind.SURNAME)
+PERSONAL_KINDS = frozenset({*PART_KINDS, Kind.NAME})
 
 
 class DateOrder(StrEnum):
